@@ -1,0 +1,121 @@
+"""A variant's map and powers: everything that stays the same through a game."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+from pathlib import Path
+
+from adjudicator.phase import Phase
+from adjudicator.units import COAST_NAMES, Unit, UnitKind
+
+
+class Terrain(StrEnum):
+    LAND = "land"
+    COAST = "coast"
+    SEA = "sea"
+    IMPASSABLE = "impassable"
+
+
+@dataclass(frozen=True, slots=True)
+class Power:
+    key: str
+    """How positions and orders refer to it: `FRANCE`."""
+    name: str
+    letter: str
+    adjective: str
+    homes: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Province:
+    code: str
+    name: str
+    terrain: Terrain
+    aliases: tuple[str, ...]
+    fleet_locations: tuple[str, ...]
+    """Where a fleet can lie: nowhere, the code itself, or one location for each coast."""
+    frozen_in_fall: bool = False
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Board:
+    """Get one from `load_variant`. Provinces, powers and neighbours are in sorted order."""
+
+    name: str
+    title: str
+    description: str
+    map_name: str
+    """The variant whose provinces these are, for variants that share a map."""
+    powers: Mapping[str, Power]
+    provinces: Mapping[str, Province]
+    centres: frozenset[str]
+    centres_to_win: int
+    build_anywhere: bool
+    """A power may build in any centre it owns, not only at home."""
+    army_moves: Mapping[str, tuple[str, ...]]
+    """For each province an army can stand in, where it can walk, support and retreat."""
+    fleet_moves: Mapping[str, tuple[str, ...]]
+    """The same for each location of a fleet."""
+    crossings: Mapping[str, tuple[str, ...]]
+    """Straits that an army can move over, with no strength of its own."""
+    coast_aliases: Mapping[str, str]
+    first_phase: Phase
+    first_units: tuple[Unit, ...]
+    first_centres: Mapping[str, str]
+    source: Path = field(kw_only=True)
+
+    def neighbours(self, kind: UnitKind, location: str) -> tuple[str, ...]:
+        """The locations next to this one for that kind of unit, leaving out crossings and convoys."""
+        return (self.army_moves if kind is UnitKind.ARMY else self.fleet_moves).get(location, ())
+
+    def place_name(self, location: str) -> str:
+        """`Spain (north coast)` for `SPA/NC`."""
+        province, _, coast = location.partition("/")
+        name = self.provinces[province].name
+        return f"{name} ({COAST_NAMES[coast]})" if coast else name
+
+    def describe(self, unit: Unit) -> str:
+        """`the French army in Paris`."""
+        province = self.provinces[unit.province]
+        article = "the " if province.terrain is Terrain.SEA else ""
+        return f"the {self.powers[unit.power].adjective} {unit.kind.word} in {article}{province.name}"
+
+    def find_power(self, text: str) -> Power | None:
+        """The power with this key, name, adjective or letter, in any case."""
+        return self._powers_by_spelling.get(text.strip().upper())
+
+    @cached_property
+    def borders(self) -> Mapping[str, frozenset[str]]:
+        """For each province, those that it touches by land or by sea."""
+        touching: dict[str, set[str]] = {code: set() for code in self.provinces}
+        for moves in (self.army_moves, self.fleet_moves):
+            for location, ends in moves.items():
+                touching[location.partition("/")[0]].update(end.partition("/")[0] for end in ends)
+        return {code: frozenset(others) for code, others in touching.items()}
+
+    @cached_property
+    def seas(self) -> frozenset[str]:
+        return frozenset(code for code, province in self.provinces.items() if province.terrain is Terrain.SEA)
+
+    @cached_property
+    def icebound(self) -> frozenset[str]:
+        """The provinces that freeze in fall."""
+        return frozenset(code for code, province in self.provinces.items() if province.frozen_in_fall)
+
+    @cached_property
+    def _powers_by_spelling(self) -> Mapping[str, Power]:
+        return {
+            spelling.upper(): power
+            for power in self.powers.values()
+            for spelling in (power.adjective, power.name, power.key, power.letter)
+        }
+
+    def __reduce__(self) -> tuple[object, tuple[Path]]:
+        # Another process loads the file once, so that its tables and caches serve every position.
+        from adjudicator.variant_files import load_variant_file
+
+        return load_variant_file, (self.source,)
+
+    def __repr__(self) -> str:
+        return f"<Board {self.name}>"

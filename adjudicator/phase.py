@@ -1,0 +1,54 @@
+"""Seasons, and the Judge's codes for phases."""
+
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import total_ordering
+from typing import Self
+
+
+class Season(StrEnum):
+    SPRING = "S"
+    FALL = "F"
+
+
+class PhaseKind(StrEnum):
+    MOVEMENT = "M"
+    RETREAT = "R"
+    ADJUSTMENT = "B"
+
+
+@total_ordering
+@dataclass(frozen=True, slots=True)
+class Phase:
+    """One step of a year. Winter counts as the end of fall: `F1901B`. Earlier phases compare as less."""
+
+    year: int
+    season: Season
+    kind: PhaseKind
+
+    @classmethod
+    def parse(cls, code: str) -> Self:
+        """Read a code such as `S1901M`, `F1901R` or `F1901B`; `W1901A` is accepted for the last."""
+        match = re.fullmatch(r"([SFW])([0-9]{1,6})([MRBA])", code.strip().upper())
+        if match:
+            season, year, kind = match.groups()
+            if kind in "MR" and season != "W":
+                return cls(int(year), Season(season), PhaseKind(kind))
+            if kind in "BA" and season != "S":
+                return cls(int(year), Season.FALL, PhaseKind.ADJUSTMENT)
+        raise ValueError(f"'{code}' is not a phase: write it like S1901M, F1901R or F1901B")
+
+    @property
+    def season_name(self) -> str:
+        """Spring, Fall or Winter."""
+        return "Winter" if self.kind is PhaseKind.ADJUSTMENT else self.season.name.title()
+
+    def __str__(self) -> str:
+        return f"{self.season}{self.year}{self.kind}"
+
+    def __lt__(self, other: "Phase") -> bool:
+        return self._rank() < other._rank()
+
+    def _rank(self) -> tuple[int, int, int]:
+        return self.year, "SF".index(self.season), "MRB".index(self.kind)

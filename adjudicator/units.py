@@ -1,0 +1,36 @@
+"""Armies and fleets."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+COAST_NAMES = {"NC": "north coast", "SC": "south coast", "EC": "east coast", "WC": "west coast"}
+
+
+class UnitKind(StrEnum):
+    ARMY = "A"
+    FLEET = "F"
+
+    @property
+    def word(self) -> str:
+        return "army" if self is UnitKind.ARMY else "fleet"
+
+
+def province_of(location: str) -> str:
+    """`SPA` for `SPA/NC`; a location without a coast is its own province."""
+    return location.partition("/")[0]
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Unit:
+    """A power's piece. `location` is a province's code, with the coast for a fleet where there are two."""
+
+    power: str
+    kind: UnitKind
+    location: str
+    province: str = field(init=False, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "province", province_of(self.location))
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.location}"

@@ -1,0 +1,1 @@
+"""Seats that our computer players hold on other Judges."""

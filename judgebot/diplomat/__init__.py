@@ -1,0 +1,1 @@
+"""Computer players. They know the rules and nothing of mail."""

@@ -1,0 +1,43 @@
+"""The interface of a computer player."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from random import Random
+
+from adjudicator import Board, Order, Position, Turn
+
+
+@dataclass(frozen=True, slots=True)
+class Situation:
+    """All that a bot is told: the public record, and whom it plays."""
+
+    position: Position
+    power: str
+    history: Sequence[Turn] = ()
+    """Earlier phases, oldest first. It may be empty, or have gaps."""
+    seconds: float | None = None
+    """The longest that the bot may think. With None, only its own budget limits it."""
+
+
+class Bot(ABC):
+    """A computer player. One object may serve many games, so it remembers none of them."""
+
+    def prepare(self, board: Board) -> None:  # noqa: B027 (optional hook)
+        """Do slow one-off work, such as compiling, before any clock runs."""
+
+    @abstractmethod
+    def choose(self, situation: Situation, rng: Random) -> Sequence[Order]:
+        """The power's orders for this phase. All randomness comes from `rng`."""
+
+
+@dataclass(frozen=True, slots=True)
+class BotTurn:
+    """A decision that a game is waiting for."""
+
+    key: str
+    """Names the game, seat and exact position, so that an answer that comes too late is dropped."""
+    bot: str
+    situation: Situation
+    urgent: bool
+    """People are waiting for it."""

@@ -1,0 +1,1 @@
+"""The gamemaster. It is handed the time and a repository, and returns letters."""

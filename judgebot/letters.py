@@ -1,0 +1,64 @@
+"""Mail as the judge and the client see it, free of MIME and transport."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import IntEnum
+
+
+@dataclass(frozen=True, slots=True)
+class Incoming:
+    """A decoded mail."""
+
+    sender: str
+    """The bare address in From."""
+    subject: str
+    arrived: datetime
+    """When it reached us; never the sender's own Date."""
+    lines: tuple[str, ...] = field(default=(), repr=False)
+    """What the sender typed for the judge: commands and press, without quotes or signature."""
+    text: str = field(default="", repr=False)
+    """The whole decoded body, for reading another Judge's reports."""
+    reply_to: str | None = None
+    message_id: str | None = None
+    references: tuple[str, ...] = ()
+    written: datetime | None = None
+    """The sender's Date header, which only orders one Judge's mails among themselves."""
+    authenticated: bool = False
+    """Our own receiving server vouched for the From domain."""
+
+
+class Priority(IntEnum):
+    """When the provider's rate holds mail back, lower numbers go first."""
+
+    RESULT = 0
+    NOTICE = 1
+    REPLY = 2
+    PRESS = 3
+
+
+PICTURE = "application/x-judgebot-picture"
+"""The media type of an attachment that describes a board, to be drawn when the mail is sent."""
+
+
+@dataclass(frozen=True, slots=True)
+class Attachment:
+    filename: str
+    media_type: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Letter:
+    """One mail to one recipient."""
+
+    to: str
+    subject: str
+    body: str = field(repr=False)
+    priority: Priority = Priority.NOTICE
+    game: str | None = None
+    """Our game that it belongs to, whose master hears if it bounces."""
+    in_reply_to: str | None = None
+    references: tuple[str, ...] = ()
+    attachments: tuple[Attachment, ...] = ()
+    seat_address: str | None = None
+    """Set on a seat's mail to another Judge: sent from this address, and not marked as automatic."""

@@ -1,0 +1,1 @@
+"""Mail in and out: MIME, the listener, the IMAP poller and the sender."""

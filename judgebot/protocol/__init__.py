@@ -1,0 +1,1 @@
+"""The Judge's language as typed values: commands, reports and records."""

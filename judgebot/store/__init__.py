@@ -1,0 +1,1 @@
+"""Everything that the daemon remembers, in one SQLite file."""

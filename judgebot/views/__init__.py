@@ -1,0 +1,1 @@
+"""Text from the templates, and pictures of the board."""
