@@ -1,0 +1,159 @@
+"""The words of the Judge's command language, and how a mail's lines divide into statements."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cache
+
+# Each command and its other spellings. A blank inside a spelling is optional: SIGN ON, SIGNON.
+_OPENING = {
+    "ANALYSE": ("ANALYZE",),
+    "BULLETIN": (),
+    "CREATE": (),
+    "EXPORT": (),
+    "GET": ("SEND ME", "SEND"),
+    "GET DEDICATION": (),
+    "HELP": (),
+    "HISTORY": (),
+    "IAMALSO": ("I AM ALSO",),
+    "INFO PLAYER": (),
+    "LIST": (),
+    "MAP": (),
+    "OBSERVE": ("WATCH",),
+    "PLAY": (),
+    "REGISTER": (),
+    "SIGNOFF": ("SIGN OFF",),
+    "SIGNON": ("SIGN ON", "LOG IN", "HELLO"),
+    "SUMMARY": ("STATUS",),
+    "VERSION": (),
+    "WHOGAME": ("WHO GAME",),
+    "WHOIS": ("WHO IS", "WHO"),
+}
+_SIGNED_ON = {
+    "BECOME": (),
+    "BROADCAST": (),
+    "CLEAR": (),
+    "EJECT": (),
+    "ELSE": (),
+    "ELSE IF": (),
+    "ENDIF": ("END IF",),
+    "ENDPRESS": ("END PRESS", "END BROADCAST"),
+    "FORCE BEGIN": (),
+    "IF": (),
+    "PAUSE": ("SUSPEND",),
+    "PHASE": (),
+    "PREDICT": (),
+    "PRESS": (),
+    "PREVIEW": (),
+    "PROCESS": (),
+    "PROMOTE": (),
+    "REPLACE": (),
+    "RESIGN": ("WITHDRAW",),
+    "RESUME": (),
+    "ROLLBACK": ("ROLL BACK",),
+    "SET": (),
+    "TERMINATE": (),
+}
+UNSUPPORTED = ("ADJUST", "DIARY", "FIX ID", "NO CONTROL", "POSTAL PRESS", "RECORD", "UNSTART")
+"""Commands of njudge that we know only so as to say so, and never to read them as orders."""
+
+SYNONYMS = _OPENING | _SIGNED_ON
+_KEYWORDS = {
+    spelling: keyword
+    for keyword, others in (SYNONYMS | dict.fromkeys(UNSUPPORTED, ())).items()
+    for spelling in (keyword, *others)
+}
+_BY_LETTERS = {spelling.replace(" ", ""): keyword for spelling, keyword in _KEYWORDS.items()}
+_SPELLINGS = "|".join(s.replace(" ", r"\s*") for s in sorted(_KEYWORDS, key=len, reverse=True))
+# Only SET may run into its argument (SETWAIT); otherwise "Helpful" and "Mapping" would be commands.
+_KEYWORD = re.compile(
+    rf"\s*((?:{_SPELLINGS})(?![\w'’])|SET(?=NO|WAIT|DRAW|PREF|PASS|ADDR|ABS|DEAD|GRACE|MOVE|CONC))[\s:]*(.*)",
+    re.IGNORECASE | re.ASCII | re.DOTALL,
+)
+_GREETING = re.compile(r"\s*hello(?!\s+[a-z0-9?]\w+\s+\w+\s*$)", re.IGNORECASE)
+_PRESS_END = re.compile(r"\s*(end[\s_-]*(of\s+)?(press|broadcast)|sign\s*off)[\s.!]*", re.IGNORECASE)
+_BLOCK_END = re.compile(r"\s*(end(\s*(preview|register|comment|diary))?|sign\s*off)[\s.!]*", re.IGNORECASE)
+_COMMENT_BEGIN = re.compile(r"comment\s*begin\s*", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    """One command, or one line that is none (an order, perhaps)."""
+
+    keyword: str | None
+    argument: str = field(repr=False)
+    line: str = field(repr=False)
+    text: tuple[str, ...] = field(default=(), repr=False)
+    """The lines of the block that the command opens, such as press."""
+    closed: bool = True
+    """False if that block ran to the end of the mail."""
+
+
+def read_keyword(line: str) -> tuple[str | None, str]:
+    """The command that the line begins with, in its first spelling, and the rest of the line."""
+    match = _KEYWORD.fullmatch(line)
+    if not match or _GREETING.match(line):
+        return None, line.strip()
+    return _BY_LETTERS["".join(match[1].upper().split())], match[2].strip()
+
+
+def is_command(line: str) -> bool:
+    """Whether the line could begin a script: a command that needs no SIGNON before it."""
+    return read_keyword(line)[0] in _OPENING
+
+
+def opens_text(line: str) -> bool:
+    """Whether the following lines are free text, such as press, to be kept as typed."""
+    return _ending(*read_keyword(line)) is not None and read_keyword(line)[0] not in ("PREVIEW", "REGISTER")
+
+
+def closes_text(line: str) -> bool:
+    """Whether the line ends such text."""
+    return _PRESS_END.fullmatch(line) is not None
+
+
+def read_script(lines: Iterable[str]) -> Iterator[Statement]:
+    """The statements of a mail, up to SIGNOFF. Blank lines between them are dropped."""
+    remaining = iter(lines)
+    for line in remaining:
+        keyword, argument = read_keyword(line)
+        if keyword == "SIGNOFF":
+            return
+        if ending := _ending(keyword, argument):
+            text, last = _read_block(remaining, ending)
+            yield Statement(keyword, argument, line.strip(), text, closed=last is not None)
+            if last is not None and read_keyword(last)[0] == "SIGNOFF":
+                return
+        elif line.strip():
+            yield Statement(keyword, argument, line.strip())
+
+
+def match_words(spelling: str, text: str) -> str | None:
+    """What follows `spelling` at the start of `text`, or None. Case and the blanks in it don't matter."""
+    match = _words(spelling).match(text)
+    return text[match.end() :].strip() if match else None
+
+
+@cache
+def _words(spelling: str) -> re.Pattern[str]:
+    words = r"[\s_-]*".join(map(re.escape, spelling.split()))
+    return re.compile(rf"\s*{words}(?![a-z/])", re.IGNORECASE)
+
+
+def _ending(keyword: str | None, argument: str) -> re.Pattern[str] | None:
+    if keyword in ("PRESS", "BROADCAST", "POSTAL PRESS"):
+        return _PRESS_END
+    if keyword == "DIARY" and argument.upper() in ("", "RECORD"):
+        return _PRESS_END
+    if keyword == "SET" and _COMMENT_BEGIN.fullmatch(argument):
+        return _BLOCK_END
+    return _BLOCK_END if keyword in ("PREVIEW", "REGISTER") else None
+
+
+def _read_block(lines: Iterator[str], ending: re.Pattern[str]) -> tuple[tuple[str, ...], str | None]:
+    text: list[str] = []
+    for line in lines:
+        if ending.fullmatch(line):
+            return tuple(text), line
+        text.append(line.rstrip())
+    return tuple(text), None
