@@ -1,0 +1,67 @@
+"""Finds bots by name. Nothing is imported until a bot is loaded, so listing them needs no Numba."""
+
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
+
+from judgebot.diplomat.bot import Bot
+
+ENTRY_POINT_GROUP = "judgebot.bots"
+
+DEFAULT_BOT = "dumb"
+QUICK_BOT = "quick"
+"""Answers at once and needs no compiler: its orders go in when another bot fails."""
+
+_BUILT_IN = {
+    "hold": "judgebot.diplomat.simple.holding:HoldBot",
+    "support-hold": "judgebot.diplomat.simple.holding:SupportHoldBot",
+    "dumb-support-hold": "judgebot.diplomat.simple.holding:DumbSupportHoldBot",
+    "random": "judgebot.diplomat.simple.chance:RandomBot",
+    "consistent-random": "judgebot.diplomat.simple.chance:ConsistentRandomBot",
+    "smarter": "judgebot.diplomat.simple.chance:SmarterBot",
+    "dumb": "judgebot.diplomat.dumb.bot:DumbBot",
+    QUICK_BOT: "judgebot.diplomat.dumb.bot:QuickBot",
+    "best-response": "judgebot.diplomat.search.best_response:BestResponseBot",
+}
+
+
+class UnknownBot(ValueError):
+    """No usable bot has that name. The message is fit for players."""
+
+
+@cache
+def _sources() -> dict[str, EntryPoint]:
+    sources = {name: EntryPoint(name, target, ENTRY_POINT_GROUP) for name, target in _BUILT_IN.items()}
+    for plug_in in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda point: point.name):
+        sources.setdefault(plug_in.name.lower(), plug_in)
+    return sources
+
+
+def bot_names() -> tuple[str, ...]:
+    """Every name that `load_bot` takes: our own bots, then those of other packages."""
+    return tuple(_sources())
+
+
+def check_bot_name(text: str) -> str:
+    """The name as `bot_names` spells it. Raises UnknownBot, and imports nothing."""
+    name = text.strip().lower()
+    if name not in _sources():
+        raise UnknownBot(f"There is no bot called '{text}'. The bots are: {', '.join(bot_names())}.")
+    return name
+
+
+def load_bot(name: str) -> Bot:
+    """The bot of that name, in any case: one object for the whole process. Raises UnknownBot."""
+    return _create(_sources()[check_bot_name(name)])
+
+
+@cache
+def _create(source: EntryPoint) -> Bot:
+    try:
+        bot = source.load()()
+    except Exception as error:  # another package's code can fail in any way
+        raise UnknownBot(
+            f"The bot '{source.name}' could not be loaded from {source.value}: {error}"
+        ) from error
+    if not isinstance(bot, Bot):
+        raise UnknownBot(f"The bot '{source.name}' ({source.value}) is not a judgebot.diplomat.bot.Bot.")
+    return bot
