@@ -1,0 +1,27 @@
+"""What the daemon tells the web server."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import timedelta
+
+
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    """The daemon's state at one moment, for the health check and the metrics."""
+
+    problems: tuple[str, ...] = ()
+    """Why the daemon is unhealthy, in words that anyone may read; empty when it is well."""
+    inbox_waiting: int = 0
+    inbox_age: timedelta = timedelta()
+    """How long the oldest mail in that queue has waited."""
+    outbox_waiting: int = 0
+    outbox_age: timedelta = timedelta()
+    failed_mail: int = 0
+    overdue_deadlines: int = 0
+    games: Mapping[str, int] = field(default_factory=dict)
+    """How many games are in each state."""
+    bot_turns_waiting: int = 0
+    bot_turns: int = 0
+    """Turns played since the daemon started, as are the next two."""
+    bot_failures: int = 0
+    bot_time: timedelta = timedelta()
