@@ -1,0 +1,36 @@
+"""Mail addresses and host names: checking them, and telling ours from other people's."""
+
+import ipaddress
+import re
+
+_ATOM = r"[^\s\x00-\x1f\x7f-\x9f\ud800-\udfff\"(),:;<>@\[\\\]]+"
+_ADDRESS = re.compile(rf"{_ATOM}@(?:[\w-]+(?:\.[\w-]+)*|\[[0-9A-Za-z:.]+\])")
+_LONGEST = 254  # RFC 5321, section 4.5.3.1.3
+
+
+def is_address(text: str) -> bool:
+    """Whether this is one bare address, safe to put in a header or an SMTP command."""
+    return len(text) <= _LONGEST and "=?" not in text and _ADDRESS.fullmatch(text) is not None
+
+
+def domain_of(address: str) -> str:
+    return address.rpartition("@")[2].lower()
+
+
+def split_tag(address: str) -> tuple[str, str]:
+    """`Judge+k7@example.org` is `judge@example.org` with the tag `k7`."""
+    local, _, domain = address.lower().rpartition("@")
+    mailbox, _, tag = local.partition("+")
+    return f"{mailbox}@{domain}", tag
+
+
+def with_tag(address: str, tag: str) -> str:
+    local, _, domain = address.rpartition("@")
+    return f"{local}+{tag}@{domain}" if tag else address
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"

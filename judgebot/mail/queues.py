@@ -1,0 +1,88 @@
+"""What the transports exchange with storage, which they know only by these protocols."""
+
+import secrets
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Protocol
+
+from judgebot.letters import Letter
+from judgebot.mail.addresses import domain_of
+
+Clock = Callable[[], datetime]
+
+
+def real_time() -> datetime:
+    return datetime.now(UTC)
+
+
+@dataclass(frozen=True, slots=True)
+class Delivery:
+    """A mail as it reached one of our addresses."""
+
+    raw: bytes = field(repr=False)
+    sender: str | None
+    """The envelope's sender: "" for the null sender, None where only Return-Path can tell."""
+    recipient: str
+    """The judge's address in lower case, with the `+tag` if there was one."""
+    arrived: datetime
+    key: str | None = None
+    """Equal for two deliveries of one mail. None is never a duplicate."""
+    trusted: bool = False
+    """It came through our own receiving server, so that server's Authentication-Results count."""
+
+
+class Inbox(Protocol):
+    async def store(self, deliveries: Sequence[Delivery]) -> None:
+        """Commit them all durably, skipping any whose key is known, or raise."""
+
+
+def new_message_id(address: str) -> str:
+    """Unguessable, so that it reveals no hidden press and proves a bounce to be about our mail."""
+    return f"<{secrets.token_hex(16)}@{domain_of(address)}>"
+
+
+@dataclass(frozen=True, slots=True)
+class Outgoing:
+    """A row of the outbox."""
+
+    id: int
+    letter: Letter
+    message_id: str
+    queued: datetime
+    attempts: int = 0
+    """How often it has been deferred."""
+
+
+@dataclass(frozen=True, slots=True)
+class Sent:
+    mail: Outgoing
+
+
+@dataclass(frozen=True, slots=True)
+class Deferred:
+    mail: Outgoing
+    error: str
+    retry_at: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class Failed:
+    """Refused for good, which is as much a bounce as one that comes by mail."""
+
+    mail: Outgoing
+    error: str
+
+
+Outcome = Sent | Deferred | Failed
+
+
+class Outbox(Protocol):
+    async def due(self, now: datetime, limit: int) -> Sequence[Outgoing]:
+        """Unsent mail that is not deferred beyond `now`, by priority and then by id."""
+
+    async def settle(self, outcomes: Sequence[Outcome], now: datetime) -> None:
+        """Record them all in one transaction."""
+
+    async def sent_since(self, start: datetime) -> int:
+        """How many mails were settled as sent after `start`."""
