@@ -1,0 +1,58 @@
+"""The record of a game, as a file for other programs."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from adjudicator import Position, Result, Turn, position_to_json
+from judgebot.letters import Attachment
+from judgebot.protocol.export_dpp import dpp_text
+from judgebot.protocol.export_saved_game import MAPS, saved_game
+
+FORMATS = ("json", "dpp", "diplomacy")
+
+
+class ExportError(ValueError):
+    """The message is for whoever asked."""
+
+
+def export(form: str, turns: Sequence[Turn], position: Position, game: str) -> Attachment:
+    """The turns played so far and the position now, in one of `FORMATS`."""
+    match form.lower():
+        case "json":
+            return _json_file(f"{game}.json", game_record(turns, position))
+        case "dpp":
+            return Attachment(f"{game}.dpp.txt", "text/plain", dpp_text(turns))
+        case "diplomacy" if position.board.name in MAPS:
+            return _json_file(f"{game}.diplomacy.json", saved_game(turns, position, game))
+        case "diplomacy":
+            raise ExportError(
+                f"The diplomacy package has no map for the variant {position.board.name}. Ask for json or dpp."
+            )
+        case _:
+            raise ExportError(f"'{form}' is not a format. The formats are {', '.join(FORMATS)}.")
+
+
+def game_record(turns: Sequence[Turn], position: Position) -> dict[str, Any]:
+    """The position with its `history`, which is what the JSON commands read."""
+    return {**position_to_json(position), "history": [_played(turn) for turn in turns]}
+
+
+def result_to_json(result: Result) -> dict[str, Any]:
+    return {"order": str(result.order), "outcome": list(map(str, result.outcome)), "reason": result.reason}
+
+
+def _played(turn: Turn) -> dict[str, Any]:
+    orders: dict[str, list[str]] = {}
+    for result in turn.results:
+        if result.given:
+            orders.setdefault(result.order.power, []).append(str(result.order))
+    return {
+        **position_to_json(turn.before),
+        "orders": dict(sorted(orders.items())),
+        "results": [{"power": result.order.power, **result_to_json(result)} for result in turn.results],
+    }
+
+
+def _json_file(name: str, record: dict[str, Any]) -> Attachment:
+    return Attachment(name, "application/json", json.dumps(record) + "\n")
