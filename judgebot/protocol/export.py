@@ -27,7 +27,7 @@ def export(form: str, turns: Sequence[Turn], position: Position, game: str) -> A
             return _json_file(f"{game}.diplomacy.json", saved_game(turns, position, game))
         case "diplomacy":
             raise ExportError(
-                f"The diplomacy package has no map for the variant {position.board.name}. Ask for json or dpp."
+                f"The diplomacy package has no map for {position.board.name}. Ask for json or dpp."
             )
         case _:
             raise ExportError(f"'{form}' is not a format. The formats are {', '.join(FORMATS)}.")

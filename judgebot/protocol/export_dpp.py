@@ -67,7 +67,8 @@ def _location(location: str) -> str:
 
 def _order(result: Result, powers: Mapping[str, str]) -> str:
     def piece(unit: Unit) -> str:
-        return f"({powers[unit.power]} {'AMY' if unit.kind is UnitKind.ARMY else 'FLT'} {_location(unit.location)})"
+        kind = "AMY" if unit.kind is UnitKind.ARMY else "FLT"
+        return f"({powers[unit.power]} {kind} {_location(unit.location)})"
 
     match order := result.order:
         case Waive():
