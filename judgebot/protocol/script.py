@@ -70,6 +70,22 @@ _KEYWORD = re.compile(
     rf"\s*((?:{_SPELLINGS})(?![\w'’])|SET(?=NO|WAIT|DRAW|PREF|PASS|ADDR|ABS|DEAD|GRACE|MOVE|CONC))[\s:]*(.*)",
     re.IGNORECASE | re.ASCII | re.DOTALL,
 )
+# What may follow an opening command. Anything else is prose: "Help us save paper."
+_ARGUMENTS = {
+    keyword: re.compile(pattern, re.IGNORECASE)
+    for keywords, pattern in [
+        (("SIGNON",), r".*"),
+        (("CREATE",), r"\?.*|\S*(\s+\S+){0,3}"),
+        (("OBSERVE",), r"\S*(\s+\S+)?(\s+\w+){0,2}"),
+        (("PLAY",), r"\S*(\s+[\w-]+){0,2}"),
+        (("HISTORY",), r"\S*(\s+(from|to|lines|excl\s*(start|end)|broad)\b.*)?"),
+        (("EXPORT", "HELP", "WHOGAME"), r"\S*(\s+\w+)?"),
+        (("MAP",), r"\S*(\s+\w+|\s+\w+\s+\d+(\s+\w+)?)?"),
+        (("ANALYSE", "GET", "GET DEDICATION", "IAMALSO", "INFO PLAYER", "LIST", "SUMMARY", "WHOIS"), r"\S*"),
+        (("BULLETIN", "REGISTER", "SIGNOFF", "VERSION"), r"[.!]?"),
+    ]
+    for keyword in keywords
+}
 _GREETING = re.compile(r"\s*hello(?!\s+[a-z0-9?]\w+\s+\w+\s*$)", re.IGNORECASE)
 _PRESS_END = re.compile(r"\s*(end[\s_-]*(of\s+)?(press|broadcast)|sign\s*off)[\s.!]*", re.IGNORECASE)
 _BLOCK_END = re.compile(r"\s*(end(\s*(preview|register|comment|diary))?|sign\s*off)[\s.!]*", re.IGNORECASE)
@@ -99,17 +115,19 @@ def read_keyword(line: str) -> tuple[str | None, str]:
 
 def is_command(line: str) -> bool:
     """Whether the line could begin a script: a command that needs no SIGNON before it."""
-    return read_keyword(line)[0] in _OPENING
+    keyword, argument = read_keyword(line)
+    return keyword in _ARGUMENTS and _ARGUMENTS[keyword].fullmatch(argument) is not None
 
 
 def opens_text(line: str) -> bool:
     """Whether the following lines are free text, such as press, to be kept as typed."""
-    return _ending(*read_keyword(line)) is not None and read_keyword(line)[0] not in ("PREVIEW", "REGISTER")
+    keyword, argument = read_keyword(line)
+    return keyword != "PREVIEW" and _ending(keyword, argument) is not None
 
 
-def closes_text(line: str) -> bool:
-    """Whether the line ends such text."""
-    return _PRESS_END.fullmatch(line) is not None
+def closes_text(line: str, opener: str = "PRESS") -> bool:
+    """Whether the line ends the text that the line `opener` began."""
+    return (_ending(*read_keyword(opener)) or _PRESS_END).fullmatch(line) is not None
 
 
 def read_script(lines: Iterable[str]) -> Iterator[Statement]:
@@ -128,10 +146,13 @@ def read_script(lines: Iterable[str]) -> Iterator[Statement]:
             yield Statement(keyword, argument, line.strip())
 
 
-def match_words(spelling: str, text: str) -> str | None:
-    """What follows `spelling` at the start of `text`, or None. Case and the blanks in it don't matter."""
-    match = _words(spelling).match(text)
-    return text[match.end() :].strip() if match else None
+def longest_match(spellings: Iterable[str], text: str) -> tuple[str, str] | None:
+    """The spelling that covers most of the start of `text`, and what follows it. Its blanks are optional."""
+    ends = [(match.end(), spelling) for spelling in spellings if (match := _words(spelling).match(text))]
+    if not ends:
+        return None
+    end, spelling = max(ends)
+    return spelling, text[end:].strip()
 
 
 @cache
@@ -147,7 +168,7 @@ def _ending(keyword: str | None, argument: str) -> re.Pattern[str] | None:
         return _PRESS_END
     if keyword == "SET" and _COMMENT_BEGIN.fullmatch(argument):
         return _BLOCK_END
-    return _BLOCK_END if keyword in ("PREVIEW", "REGISTER") else None
+    return _BLOCK_END if keyword == "PREVIEW" or (keyword == "REGISTER" and not argument) else None
 
 
 def _read_block(lines: Iterator[str], ending: re.Pattern[str]) -> tuple[tuple[str, ...], str | None]:

@@ -1,0 +1,173 @@
+"""The one gate for secrets: mail, HISTORY, exports and pages all see a game through it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from adjudicator import Order, Position, position_from_json, turn_from_json
+from judgebot.judge.addresses import mask_addresses
+from judgebot.judge.filing import orders_on_file
+from judgebot.judge.game import CONTROL, Game, Member, Role, Seat, Sheet, Standing, Status
+from judgebot.judge.repository import Notice, NoticeKind, Repository
+from judgebot.judge.view import Broadcast, GameView, MemberView, PlayedTurn, SeatView
+from judgebot.views.reports import powers_in_order
+
+
+@dataclass(frozen=True, slots=True)
+class Viewer:
+    master: bool = False
+    power: str | None = None
+    address: str | None = None
+    """A member's own, which is never hidden from them."""
+    sees_addresses: bool = True
+
+    @classmethod
+    def of(cls, member: Member) -> "Viewer":
+        return cls(member.role is Role.MASTER, member.power, member.address)
+
+
+ANYONE = Viewer()
+"""Someone who asks by mail, without signing on."""
+WEB = Viewer(sees_addresses=False)
+
+
+class Gate:
+    def __init__(self, repository: Repository, variant_directories: Sequence[Path] = ()) -> None:
+        self._repository = repository
+        self._directories = tuple(variant_directories)
+
+    def view(self, name: str, viewer: Viewer = WEB) -> GameView | None:
+        game = self._repository.load(name.lower())
+        if game is None or (game.name == CONTROL and viewer is WEB):
+            return None
+        return self.look(game, viewer)
+
+    def listed(
+        self, statuses: Sequence[Status], limit: int, offset: int = 0, viewer: Viewer = WEB
+    ) -> list[GameView]:
+        """The advertised games, by name. No history is loaded until it is asked for."""
+        games = self._repository.find(statuses, unlisted=False, limit=limit, offset=offset)
+        return [self.look(game, viewer) for game in games]
+
+    def look(self, game: Game, viewer: Viewer, position: Position | None = None) -> GameView:
+        """`position` saves reading the game's own a second time."""
+        position = position or position_from_json(game.position, self._directories)
+        if game.ending:
+            position = replace(position, winners=game.ending.powers)
+        schedule = game.clock.schedule if game.clock else None
+        sheets = _sheets(game, viewer)
+        return GameView(
+            name=game.name,
+            status=game.status,
+            rules=game.rules.model_copy(),
+            comment=_free_text(game.comment, viewer),
+            description=_free_text(game.description, viewer),
+            by_invitation=bool(game.allowed),
+            position=position,
+            turn=game.turn,
+            phase_code=game.phase_code,
+            started_at=game.started_at,
+            earliest=schedule.earliest if schedule else None,
+            deadline=schedule.deadline if schedule else None,
+            grace=schedule.grace if schedule else None,
+            ending=game.ending,
+            vacancies=vacancies(game, position),
+            orders_missing=not all(seat.ready for seat in game.seats.values()),
+            wait_requested=any(seat.sheet.wait for seat in game.seats.values()),
+            seats=_seats(game, position, viewer),
+            others=tuple(_member(game, member, viewer) for member in game.members if not member.power),
+            waiting_bots=len(game.waiting_bots),
+            weeks=dict(game.weeks),
+            sheets=sheets,
+            orders=lambda: _orders(sheets, position),
+            turns=lambda: self.turns(game.name),
+            notices=lambda kinds: self._notices(game.name, kinds, viewer),
+            public_press=lambda: self._public_press(game.name, viewer),
+        )
+
+    def turns(self, name: str, first: int = 0) -> list[PlayedTurn]:
+        """Adjudicated phases are public in every game."""
+        return [
+            PlayedTurn(stored.number, stored.ran_at, turn_from_json(stored.record, self._directories))
+            for stored in self._repository.turns(name, first)
+        ]
+
+    def _notices(self, name: str, kinds: Sequence[NoticeKind], viewer: Viewer) -> list[Notice]:
+        return [
+            replace(notice, subject=_free_text(notice.subject, viewer), body=_free_text(notice.body, viewer))
+            for notice in self._repository.notices(name, kinds)
+        ]
+
+    def _public_press(self, name: str, viewer: Viewer) -> list[Broadcast]:
+        # The text of a broadcast follows a heading of one paragraph.
+        return [
+            Broadcast(notice.at, notice.phase, notice.speaker, notice.body.partition("\n\n")[2].rstrip("\n"))
+            for notice in self._notices(name, [NoticeKind.BROADCAST], viewer)
+        ]
+
+
+def vacancies(game: Game, position: Position) -> int:
+    if game.status is Status.FORMING:
+        return len(position.board.powers) - len(game.players) - len(game.waiting_bots)
+    if game.status in (Status.RUNNING, Status.PAUSED) and not game.solitaire:
+        return sum(seat.open for seat in game.seats.values())
+    return 0
+
+
+def knows_players(game: Game, viewer: Viewer) -> bool:
+    """A terminated gunboat game keeps its secrets, since it can be resumed."""
+    return viewer.master or not game.rules.gunboat or game.status is Status.FINISHED
+
+
+def _free_text(text: str, viewer: Viewer) -> str:
+    return text if viewer.sees_addresses else mask_addresses(text)
+
+
+def _member(game: Game, member: Member, viewer: Viewer) -> MemberView:
+    own = viewer.address is not None and member.uses(viewer.address)
+    public = member.role is Role.MASTER or knows_players(game, viewer)
+    return MemberView(
+        member.role, tuple(member.addresses) if viewer.sees_addresses and (own or public) else ()
+    )
+
+
+def _seats(game: Game, position: Position, viewer: Viewer) -> tuple[SeatView, ...]:
+    if not game.seats:
+        return ()
+    return tuple(_seat(game, position, power, viewer) for power in powers_in_order(position.board))
+
+
+def _seat(game: Game, position: Position, power: str, viewer: Viewer) -> SeatView:
+    seat, player = game.seats[power], game.player_of(power)
+    own = viewer.power == power
+    hidden = not (own or knows_players(game, viewer))
+    candid = own or viewer.master or not game.rules.quiet
+    return SeatView(
+        power=position.board.powers[power],
+        status=_status(seat, candid=candid),
+        units=sum(unit.power == power for unit in (*position.units, *position.dislodged)),
+        centres=len(position.centres_of(power)),
+        open=seat.open and candid and vacancies(game, position) > 0,
+        hidden=hidden,
+        addresses=tuple(player.addresses) if player and viewer.sees_addresses and not hidden else (),
+        bot=None if hidden or (seat.open and not candid) else seat.bot,
+    )
+
+
+def _status(seat: Seat, *, candid: bool) -> str:
+    if candid and seat.open:
+        return "CD" if seat.standing is Standing.CIVIL_DISORDER else "abandon"
+    if candid and seat.sheet.late and not seat.ready:
+        return "late"
+    return "move" if seat.sheet.due else ""
+
+
+def _sheets(game: Game, viewer: Viewer) -> dict[str, Sheet]:
+    if viewer.master:
+        no_votes = {"draw": None, "concede": None}
+        return {power: seat.sheet.model_copy(update=no_votes) for power, seat in game.seats.items()}
+    return {viewer.power: game.seats[viewer.power].sheet.model_copy()} if viewer.power else {}
+
+
+def _orders(sheets: dict[str, Sheet], position: Position) -> list[Order]:
+    return [order for power, sheet in sheets.items() for order in orders_on_file(sheet, position, power)]

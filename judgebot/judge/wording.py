@@ -1,0 +1,90 @@
+"""What the judge says. Each text is a named block of a template in templates/mail/."""
+
+from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime, timedelta, tzinfo
+
+from judgebot.views.templates import environment
+
+_DAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
+_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+
+
+class Text:
+    """`Text("orders.late", deadline=...)` is the block `late` of mail/orders.txt.
+
+    It is rendered only when its reader is known, so that dates appear in that reader's time zone.
+    """
+
+    def __init__(self, key: str, /, **values: object) -> None:
+        self.key = key
+        self.values = values
+
+    def render(self, zone: tzinfo = UTC) -> str:
+        filename, block = self.key.split(".")
+        template = environment().get_template(f"mail/{filename}.txt")
+        context = template.new_context(
+            {
+                "when": lambda moment: judge_date(moment, zone),
+                "stamp": lambda moment: stamp(moment, zone),
+                "show": lambda part: render_part(part, zone),
+                "series": series,
+                "span": span,
+                "counted": counted,
+                **self.values,
+            }
+        )
+        return "".join(template.blocks[block](context)).strip("\n")
+
+
+Part = Text | str
+"""A paragraph of a mail: one of our texts, or a report or a player's words as they stand."""
+
+
+class Refusal(Exception):
+    """A command cannot be obeyed. The sender is told why, and the rest of the mail is still read."""
+
+    def __init__(self, key: str, /, **values: object) -> None:
+        self.text = Text(key, **values)
+
+    def __str__(self) -> str:
+        return self.text.render()
+
+
+class FatalRefusal(Refusal):
+    """The rest of the mail would act on the wrong game or power, so it is not read."""
+
+
+def render_part(part: Part, zone: tzinfo) -> str:
+    return part.render(zone) if isinstance(part, Text) else part.strip("\n")
+
+
+def render_parts(parts: Iterable[Part], zone: tzinfo) -> str:
+    return "\n\n".join(filter(None, (render_part(part, zone) for part in parts))) + "\n"
+
+
+def judge_date(moment: datetime, zone: tzinfo) -> str:
+    """`Mon Jan 15 2024 23:30:00 +0000`, whatever the locale."""
+    local = moment.astimezone(zone)
+    return f"{_DAYS[local.weekday()]} {_MONTHS[local.month - 1]} {local:%d %Y %H:%M:%S %z}"
+
+
+def stamp(moment: datetime, zone: tzinfo) -> str:
+    """`Mon Jan  8 10:19:00 2024`, as SUMMARY and HISTORY print it."""
+    return moment.astimezone(zone).ctime()
+
+
+def series(words: Sequence[str]) -> str:
+    """`England, France and Italy`."""
+    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def span(length: timedelta) -> str:
+    """`7 days, 13 hours, 10 minutes, and 0 seconds`."""
+    minutes, seconds = divmod(length.seconds, 60)
+    hours, minutes = divmod(minutes, 60)
+    parts = (counted(length.days, "day"), counted(hours, "hour"), counted(minutes, "minute"))
+    return f"{', '.join(parts)}, and {counted(seconds, 'second')}"
