@@ -3,8 +3,9 @@
 from adjudicator.board import Board, Power, Province, Terrain
 from adjudicator.convoys import convoy_route, goes_by_sea
 from adjudicator.errors import AmbiguousOrder, IllegalOrder, OrderError, UnreadableOrder, VariantError
-from adjudicator.legal import check_order, legal_orders, orders_due, units_to_order
+from adjudicator.legal import check_order
 from adjudicator.notation.parser import parse_order, split_orders
+from adjudicator.options import legal_orders, orders_due, units_to_order
 from adjudicator.orders import (
     Build,
     Convoy,
@@ -25,3 +26,54 @@ from adjudicator.results import Outcome, Result, Turn
 from adjudicator.turns import Entry, adjudicate, adjudicate_text
 from adjudicator.units import Unit, UnitKind, province_of
 from adjudicator.variant_files import load_variant, load_variant_file, variant_names
+
+__all__ = [
+    "AmbiguousOrder",
+    "Board",
+    "Build",
+    "Convoy",
+    "Disband",
+    "Entry",
+    "Hold",
+    "IllegalOrder",
+    "Move",
+    "Order",
+    "OrderError",
+    "Outcome",
+    "Phase",
+    "PhaseKind",
+    "Position",
+    "Power",
+    "Province",
+    "Remove",
+    "Result",
+    "Retreat",
+    "Season",
+    "SupportHold",
+    "SupportMove",
+    "Terrain",
+    "Turn",
+    "Unit",
+    "UnitKind",
+    "UnreadableOrder",
+    "VariantError",
+    "Waive",
+    "adjudicate",
+    "adjudicate_text",
+    "check_order",
+    "convoy_route",
+    "goes_by_sea",
+    "legal_orders",
+    "load_variant",
+    "load_variant_file",
+    "orders_due",
+    "parse_order",
+    "position_from_json",
+    "position_to_json",
+    "province_of",
+    "split_orders",
+    "turn_from_json",
+    "turn_to_json",
+    "units_to_order",
+    "variant_names",
+]

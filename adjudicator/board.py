@@ -6,8 +6,9 @@ from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
 
+from adjudicator.errors import listed
 from adjudicator.phase import Phase
-from adjudicator.units import COAST_NAMES, Unit, UnitKind
+from adjudicator.units import COAST_NAMES, Unit, UnitKind, province_of
 
 
 class Terrain(StrEnum):
@@ -69,6 +70,13 @@ class Board:
         """The locations next to this one for that kind of unit, leaving out crossings and convoys."""
         return (self.army_moves if kind is UnitKind.ARMY else self.fleet_moves).get(location, ())
 
+    def can_stand(self, kind: UnitKind, location: str) -> bool:
+        return location in (self.army_moves if kind is UnitKind.ARMY else self.fleet_moves)
+
+    def reaches(self, unit: Unit, province: str) -> bool:
+        """Whether the unit is next to the province, on any coast, and so can give support there."""
+        return province in self._reach[unit.kind][unit.location]
+
     def place_name(self, location: str) -> str:
         """`Spain (north coast)` for `SPA/NC`."""
         province, _, coast = location.partition("/")
@@ -78,20 +86,27 @@ class Board:
     def describe(self, unit: Unit) -> str:
         """`the French army in Paris`."""
         province = self.provinces[unit.province]
-        article = "the " if province.terrain is Terrain.SEA else ""
+        article = "the " if unit.province in self.seas else ""
         return f"the {self.powers[unit.power].adjective} {unit.kind.word} in {article}{province.name}"
 
     def find_power(self, text: str) -> Power | None:
         """The power with this key, name, adjective or letter, in any case."""
         return self._powers_by_spelling.get(text.strip().upper())
 
+    def power(self, text: str) -> Power:
+        """Like `find_power`, but raises ValueError, listing the powers, if there is none."""
+        if power := self.find_power(text):
+            return power
+        names = listed([power.name for power in self.powers.values()], "and")
+        raise ValueError(f"There is no power '{text}' in {self.name}: it has {names}.")
+
     @cached_property
     def borders(self) -> Mapping[str, frozenset[str]]:
         """For each province, those that it touches by land or by sea."""
         touching: dict[str, set[str]] = {code: set() for code in self.provinces}
-        for moves in (self.army_moves, self.fleet_moves):
-            for location, ends in moves.items():
-                touching[location.partition("/")[0]].update(end.partition("/")[0] for end in ends)
+        for reach in self._reach.values():
+            for location, provinces in reach.items():
+                touching[province_of(location)].update(provinces)
         return {code: frozenset(others) for code, others in touching.items()}
 
     @cached_property
@@ -102,6 +117,13 @@ class Board:
     def icebound(self) -> frozenset[str]:
         """The provinces that freeze in fall."""
         return frozenset(code for code, province in self.provinces.items() if province.frozen_in_fall)
+
+    @cached_property
+    def _reach(self) -> Mapping[UnitKind, Mapping[str, frozenset[str]]]:
+        return {
+            kind: {location: frozenset(map(province_of, ends)) for location, ends in moves.items()}
+            for kind, moves in ((UnitKind.ARMY, self.army_moves), (UnitKind.FLEET, self.fleet_moves))
+        }
 
     @cached_property
     def _powers_by_spelling(self) -> Mapping[str, Power]:

@@ -3,15 +3,15 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from operator import attrgetter
 from typing import Self
 
 from adjudicator.board import Board
 from adjudicator.phase import Phase, Season
-from adjudicator.units import Unit, UnitKind
+from adjudicator.sea_lanes import SeaLanes
+from adjudicator.units import Unit
 
-
-def _standing_order(unit: Unit) -> tuple[str, str]:
-    return unit.power, unit.location
+_standing_order = attrgetter("power", "location")
 
 
 @dataclass(frozen=True)
@@ -79,8 +79,6 @@ class Position:
         return max(0, min(self.adjustment(power), len(self.build_sites(power))))
 
     @cached_property
-    def convoy_fleets(self) -> frozenset[str]:
-        """The seas that hold a fleet able to convoy."""
-        seas = self.board.seas
-        afloat = (unit.province for unit in self.units if unit.kind is UnitKind.FLEET)
-        return seas.intersection(afloat) - self.frozen
+    def sea_lanes(self) -> SeaLanes:
+        """The convoys that the fleets now at sea could make."""
+        return SeaLanes(self.board, self.board.seas.intersection(self.occupants) - self.frozen)

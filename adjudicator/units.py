@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Self
 
 COAST_NAMES = {"NC": "north coast", "SC": "south coast", "EC": "east coast", "WC": "west coast"}
 
@@ -31,6 +32,14 @@ class Unit:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "province", province_of(self.location))
+
+    @classmethod
+    def parse(cls, power: str, text: str) -> Self:
+        """Read what `str` writes: `A PAR`, `F STP/SC`."""
+        match text.upper().split():
+            case ["A" | "F" as kind, location]:
+                return cls(power, UnitKind(kind), location)
+        raise ValueError(f"'{text}' is not a unit: write it like 'A PAR' or 'F STP/SC'")
 
     def __str__(self) -> str:
         return f"{self.kind} {self.location}"

@@ -1,0 +1,160 @@
+"""The resolver compiled by Numba, for batches and for other kernels. Nothing else here imports Numba."""
+
+import hashlib
+import os
+import sys
+import tempfile
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from types import FunctionType
+from typing import Any, cast
+
+import numba
+import numpy as np
+from numba.extending import register_jitable
+from numpy.typing import NDArray
+
+from adjudicator.battle import Battle, Chart, new_battle
+from adjudicator.board import Board
+from adjudicator.encoding import encoding_of
+from adjudicator.kernel import INLINED, F
+from adjudicator.movement import orders_by_unit
+from adjudicator.orders import Order
+from adjudicator.phase import PhaseKind
+from adjudicator.position import Position
+from adjudicator.resolver import has_moved, is_dislodged, resolve
+from adjudicator.turns import counted_orders
+
+IntArray = NDArray[np.int64]
+
+# Kernels allocate nothing, and counting references to their tables would cost more than their work.
+_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+_registered: set[Callable[..., Any]] = set()
+
+
+def compile_kernel(function: F) -> F:
+    """The function, compiled at its first call and cached on disk. It may call any kernel."""
+    for callee, inlined in INLINED.items():
+        if callee not in _registered:
+            register_jitable(forceinline=inlined, no_cpython_wrapper=True, **_OPTIONS)(callee)
+            _registered.add(callee)
+    directory = _cache_directory(_fingerprint(function))
+    previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(directory or "")
+    try:
+        return cast(F, numba.njit(cache=directory is not None, **_OPTIONS)(function))
+    finally:
+        numba.config.CACHE_DIR = previous
+
+
+def _fingerprint(function: Callable[..., Any]) -> str:
+    """A hash of the sources that the function draws on, since Numba misses edits in other files."""
+    packages = {"adjudicator", function.__module__.partition(".")[0]}
+    modules = [function.__module__]
+    for name in modules:
+        for value in vars(sys.modules[name]).values():
+            is_table = isinstance(value, type) and issubclass(value, tuple)
+            is_kernel = isinstance(value, FunctionType) and value in INLINED
+            home = value.__module__ if is_table or is_kernel else name
+            if home not in modules and home.partition(".")[0] in packages:
+                modules.append(home)
+    digest = hashlib.sha256(repr(_OPTIONS).encode())
+    for name in sorted(modules):
+        digest.update(Path(str(sys.modules[name].__file__)).read_bytes())
+    return digest.hexdigest()[:16]
+
+
+def _cache_directory(fingerprint: str) -> Path | None:
+    """Somewhere writable and our own, or None to compile at every start."""
+    chosen = os.environ.get("NUMBA_CACHE_DIR") or os.environ.get("CACHE_DIRECTORY")
+    try:
+        root = chosen or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "judgebot"
+        directory = Path(root) / fingerprint
+        directory.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=directory).close()
+    except (OSError, RuntimeError):
+        return None
+    return directory
+
+
+def int_array(length: int) -> IntArray:
+    return np.zeros(length, dtype=np.int64)
+
+
+@cache
+def chart_of(board: Board) -> Chart:
+    """The board's chart in arrays, as compiled kernels need it."""
+    count, province_of, touches = encoding_of(board).chart
+    return Chart(count, np.array(province_of, dtype=np.int64), np.array(touches, dtype=np.int8))
+
+
+def battle_for(board: Board) -> Battle:
+    """Arrays with room for any position on the board."""
+    return new_battle(len(board.provinces), len(board.provinces), int_array)
+
+
+def compiled_resolver(board: Board, battle: Battle) -> Battle:
+    """Pass this to `adjudicate` as its `resolver`. For speed use a Batch: converting costs more than it saves."""
+    arrays = Battle(*(np.array(table, dtype=np.int64) for table in battle))
+    _resolve(chart_of(board), arrays, len(battle.code))
+    return Battle(*(cast(IntArray, table).tolist() for table in arrays))
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Many movement phases on one board: a row for each, and a column for each of `position.units`."""
+
+    board: Board
+    counts: IntArray
+    provinces: IntArray
+    owners: IntArray
+    codes: IntArray
+
+    @classmethod
+    def of(cls, phases: Sequence[tuple[Position, Iterable[Order]]]) -> "Batch":
+        """Encode positions with their orders. As in `adjudicate`, a unit with no legal order holds."""
+        boards = {position.board for position, _ in phases}
+        if len(boards) != 1 or any(position.phase.kind is not PhaseKind.MOVEMENT for position, _ in phases):
+            raise ValueError("a batch needs one or more movement phases, all on the same board")
+        board = boards.pop()
+        counts = np.array([len(position.units) for position, _ in phases], dtype=np.int64)
+        provinces, owners, codes = np.zeros((3, len(phases), counts.max()), dtype=np.int64)
+        for row, (position, orders) in enumerate(phases):
+            complete = orders_by_unit(position, counted_orders(position, orders))
+            battle = encoding_of(board).battle(position.units, complete)
+            filled = np.s_[row, : counts[row]]
+            provinces[filled], owners[filled], codes[filled] = battle.province, battle.owner, battle.code
+        return cls(board, counts, provinces, owners, codes)
+
+    def resolve(self) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+        """Which units moved, and which were dislodged."""
+        moved, dislodged = np.zeros((2, *self.codes.shape), dtype=np.bool_)
+        tables = self.counts, self.provinces, self.owners, self.codes
+        _resolve_rows(chart_of(self.board), battle_for(self.board), *tables, moved, dislodged)
+        return moved, dislodged
+
+
+_resolve = compile_kernel(resolve)
+
+
+@compile_kernel
+def _resolve_rows(
+    chart: Chart,
+    battle: Battle,
+    counts: IntArray,
+    provinces: IntArray,
+    owners: IntArray,
+    codes: IntArray,
+    moved: NDArray[np.bool_],
+    dislodged: NDArray[np.bool_],
+) -> None:
+    for row in range(len(counts)):
+        for unit in range(counts[row]):
+            battle.province[unit] = provinces[row, unit]
+            battle.owner[unit] = owners[row, unit]
+            battle.code[unit] = codes[row, unit]
+        resolve(chart, battle, counts[row])
+        for unit in range(counts[row]):
+            moved[row, unit] = has_moved(battle, unit)
+            dislodged[row, unit] = is_dislodged(battle, unit)

@@ -1,0 +1,38 @@
+"""Reduces written text to lower-case words, with `-` for every dash and arrow."""
+
+import re
+import unicodedata
+
+_ARROW = re.compile(r"(?:[-=>~\u2010-\u2015\u2190-\u21ff\u2212\u2794-\u27bf\u27f5-\u27ff\u2b95]\s*)+")
+_LIST_MARK = re.compile(r"\s*(?:\(?\d{1,3}[.):]|[-*+•·–—](?=\s))")
+_ANNOTATION = re.compile(r"\(\*[^()]*\*\)")
+_COAST = re.compile(
+    r"\b(?:([nsew])c|([nsew])\.c|(north|south|east|west)(?:ern)?[ -]?coast)\b"
+    # Before a unit, `(S)` means support.
+    r"|/ ?([nsew]|north|south|east|west)\b|\( ?([nsew]|north|south|east|west) ?\)(?! ?(?:a|f|army|fleet)\b)"
+)
+_WORD = re.compile(r"/[nsew]c\b|\w+|[^\s.,/()\[\]!]")
+# Verbs and unit types that players run together.
+_JOINED = {"sa": ("s", "a"), "sf": ("s", "f"), "ca": ("c", "a")}
+
+
+def plain(text: str) -> str:
+    """In lower case, without accents, invisible characters or odd spaces."""
+    if not text.isascii():
+        decomposed = unicodedata.normalize("NFKD", text)
+        text = "".join(c for c in decomposed if unicodedata.category(c) not in ("Mn", "Cf"))
+    return " ".join(text.lower().split())
+
+
+def without_decoration(text: str) -> str:
+    """Without a list's number or bullet, or the annotation of a pasted result."""
+    mark = _LIST_MARK.match(text)
+    return _ANNOTATION.sub("", text[mark.end() :] if mark else text).strip()
+
+
+def words_of(text: str) -> list[str]:
+    """Of `plain` text. A coast becomes one word, such as `/nc`."""
+    text = _COAST.sub(
+        lambda coast: f" /{coast[coast.lastindex or 0][0]}c ", _ARROW.sub(" - ", text.replace("_", " "))
+    )
+    return [part for word in _WORD.findall(text) if word != "the" for part in _JOINED.get(word, (word,))]
