@@ -142,11 +142,11 @@ def _own_convoys(
     move: Move, position: Position, options: Options, plan: Mapping[str, Order]
 ) -> dict[str, Order]:
     """Orders for a chain of the power's idle fleets that carries the army. Empty if there is none."""
+    idle = (position.occupants[sea] for sea in options if sea in position.board.seas and sea not in plan)
     offers: dict[str, Order] = {
-        sea: offer
-        for sea in position.convoy_fleets
-        if sea not in plan
-        and (offer := Convoy(position.occupants[sea], move.unit, move.destination)) in options.get(sea, ())
+        fleet.province: offer
+        for fleet in idle
+        if (offer := Convoy(fleet, move.unit, move.destination)) in options[fleet.province]
     }
-    route = convoy_route(move, position, [offers[sea] for sea in sorted(offers)])
+    route = convoy_route(move, position, offers.values())
     return {sea: offers[sea] for sea in route} if all(sea in offers for sea in route) else {}

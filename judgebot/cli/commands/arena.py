@@ -1,0 +1,96 @@
+"""`judgebot arena`: measure bots against each other."""
+
+import json
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from rich.console import Console
+from rich.progress import track
+
+from adjudicator import Board, load_variant
+from judgebot.cli.questions import Seconds, plain_errors
+from judgebot.cli.variants import VariantDirs
+from judgebot.diplomat.arena.contest import play_match
+from judgebot.diplomat.arena.match import ArenaError, Match, Side, mixed, one_against_all
+from judgebot.diplomat.arena.summary import summarise
+from judgebot.diplomat.registry import check_bot_name
+
+app = typer.Typer()
+
+_CRASHES_SHOWN = 5
+
+
+@app.command()
+def arena(
+    one: Annotated[str | None, typer.Option(help="The bot in one seat.")] = None,
+    six: Annotated[str | None, typer.Option(help="The bot in all the other seats.")] = None,
+    mix: Annotated[
+        str | None, typer.Option(help="Instead, a list of bots with commas, repeated to fill the table.")
+    ] = None,
+    games: Annotated[int, typer.Option(min=1, help="A multiple of the number of powers is fairest.")] = 70,
+    seed: Annotated[int, typer.Option(help="The same seed plays the same games.")] = 0,
+    variant: Annotated[str, typer.Option(help="The variant to play.")] = "standard",
+    last_year: Annotated[int, typer.Option(help="Games stop after this year.")] = 1930,
+    seconds: Seconds = None,
+    workers: Annotated[
+        int | None, typer.Option(min=1, help="Processes to use; by default, one a core.")
+    ] = None,
+    save: Annotated[
+        Path | None, typer.Option(help="A folder for the games' records. Give it again to resume.")
+    ] = None,
+    cluster: Annotated[str | None, typer.Option(help="The address of a Dask scheduler to play on.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Report in JSON.")] = False,
+    variants: VariantDirs = None,
+) -> None:
+    """Play bots against each other, with seats rotated, and report how they did."""
+    directories = tuple(variants or ())
+    with plain_errors(ArenaError):
+        board = load_variant(variant, directories)
+        match = Match(_sides(one, six, mix, board), board.name, seed, last_year, seconds, directories)
+        playing = play_match(match, games, workers=workers, save=save, cluster=cluster)
+        console = Console(stderr=True)
+        results = list(
+            track(playing, "Playing", total=games, console=console, disable=not console.is_terminal)
+        )
+    report = summarise(match, results)
+    typer.echo(json.dumps(report) if as_json else "\n".join(_report_lines(report, board)))
+
+
+def _sides(one: str | None, six: str | None, mix: str | None, board: Board) -> tuple[Side, ...]:
+    if one and six and not mix:
+        return one_against_all(check_bot_name(one), check_bot_name(six), board)
+    if mix and not one and not six:
+        return mixed([check_bot_name(name) for name in mix.split(",")], board)
+    raise ArenaError("Say who plays: either --one BOT --six BOT, or --mix BOT,BOT,...")
+
+
+def _report_lines(report: Mapping[str, Any], board: Board) -> list[str]:
+    lines = [
+        f"Games: {report['games']} of {board.name}, seed {report['seed']}, to {report['last_year']}, "
+        f"in {report['cpu_seconds']:.1f} CPU seconds.",
+        f"Equal strength scores {1 / len(board.powers):.3f}. Intervals are 95%.",
+    ]
+    for side in report["sides"]:
+        lines += [
+            "",
+            f"{side['bot']} in {side['seats']} of {len(board.powers)} seats: {side['crashes']} crashes, "
+            f"{side['refused_orders']} refused orders",
+            f"CPU seconds: {side['seconds_a_decision']:.4f} a decision, {side['seconds_a_move']:.4f} a move",
+            f"  {'Seat':<12} {'Games':>5}  {'Solos':<24}  {'Score':<22}  Centres",
+            _row("All", side),
+            *(_row(board.powers[power].name, figures) for power, figures in side["by_seat"].items()),
+        ]
+    return lines + _crash_lines(report["crashed"])
+
+
+def _row(label: str, figures: Mapping[str, Any]) -> str:
+    solos = "{:6.1%} ({:.1%} to {:.1%})".format(figures["solo_rate"], *figures["solo_interval"])
+    score = "{:.3f} ({:.3f} to {:.3f})".format(figures["score"], *figures["score_interval"])
+    return f"  {label:<12} {figures['games']:>5}  {solos:<24}  {score}  {figures['centres']:>7.1f}"
+
+
+def _crash_lines(crashes: Sequence[Mapping[str, Any]]) -> list[str]:
+    lines = ["  game {game}, {bot} as {power}: {error}".format(**crash) for crash in crashes[:_CRASHES_SHOWN]]
+    return ["", "The first crashes, each counted as a loss:", *lines] if lines else []

@@ -1,0 +1,85 @@
+"""`judgebot think`: ask a bot for a power's orders."""
+
+from collections.abc import Mapping, Sequence
+from random import Random
+from typing import Annotated, Any
+
+import typer
+
+from adjudicator import Order, orders_due
+from judgebot.cli.questions import (
+    JsonLines,
+    PositionFile,
+    Seconds,
+    VariantName,
+    answer_in_json,
+    plain_errors,
+    read_object,
+)
+from judgebot.cli.variants import VariantDirs
+from judgebot.diplomat.bot import Bot, Situation
+from judgebot.diplomat.records import game_from_json
+from judgebot.diplomat.registry import DEFAULT_BOT, load_bot
+
+app = typer.Typer()
+
+
+@app.command()
+def think(
+    file: PositionFile = None,
+    power: Annotated[str | None, typer.Option(help="Whose orders, where the input names no power.")] = None,
+    bot: Annotated[str, typer.Option(help="The computer player.")] = DEFAULT_BOT,
+    seed: Annotated[int | None, typer.Option(help="Makes the answers repeatable.")] = None,
+    seconds: Seconds = None,
+    explain: Annotated[bool, typer.Option("--explain", help="Also show the plans that it weighed.")] = False,
+    variant: VariantName = "standard",
+    as_json: JsonLines = False,
+    variants: VariantDirs = None,
+) -> None:
+    """Ask a computer player for a power's orders."""
+    rng = Random(seed)
+
+    def answer(request: dict[str, Any]) -> dict[str, Any]:
+        position, history = game_from_json({"variant": variant, **request}, variants or ())
+        named = request.get("power", power)
+        if not isinstance(named, str):
+            raise ValueError('say whose orders you want, with "power" in the input or with --power')
+        situation = Situation(position, position.board.power(named).key, history, seconds)
+        return _consult(load_bot(bot), situation, rng, explain)
+
+    with plain_errors():
+        load_bot(bot)
+        if as_json:
+            answer_in_json(file, answer)
+        else:
+            _show(answer(read_object(file)), explain)
+
+
+def _consult(bot: Bot, situation: Situation, rng: Random, explain: bool) -> dict[str, Any]:
+    if situation.position.over or not orders_due(situation.position, situation.power):
+        return {"orders": []}
+    try:
+        bot.prepare(situation.position.board)
+        if not (explain and hasattr(bot, "weigh")):
+            return {"orders": _texts(bot.choose(situation, rng))}
+        deliberation = bot.weigh(situation, rng)
+    except Exception as error:  # a plug-in can fail in any way, and the stream must go on
+        raise ValueError(f"the bot failed: {type(error).__name__}: {error}") from error
+    plans = [
+        {"orders": _texts(plan.orders), "odds": plan.odds, "value": plan.value} for plan in deliberation.plans
+    ]
+    return {"orders": _texts(deliberation.orders), "plans": plans}
+
+
+def _texts(orders: Sequence[Order]) -> list[str]:
+    return [str(order) for order in orders]
+
+
+def _show(answer: Mapping[str, Any], explain: bool) -> None:
+    typer.echo("\n".join(answer["orders"]) or "There is nothing to order.")
+    if answer.get("plans"):
+        typer.echo(f"\n{'Odds':>5}  {'Value':>9}  Plan")
+        for plan in answer["plans"]:
+            typer.echo(f"{plan['odds']:>5.0%}  {plan['value']:>9.3f}  {', '.join(plan['orders'])}")
+    elif explain and answer["orders"]:
+        typer.echo("\nThis bot weighed no other plans.")

@@ -1,0 +1,1 @@
+"""Where bots are measured: seeded games with rotating seats, and honest intervals."""

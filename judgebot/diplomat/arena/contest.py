@@ -1,0 +1,38 @@
+"""Runs a whole match: here or on a cluster, afresh or from where it stopped."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from judgebot.diplomat.arena.cluster import play_on_cluster
+from judgebot.diplomat.arena.folder import MatchFolder
+from judgebot.diplomat.arena.game import GameResult
+from judgebot.diplomat.arena.local import play_locally, usable_cores
+from judgebot.diplomat.arena.match import ArenaError, Match
+
+
+def play_match(
+    match: Match,
+    games: int,
+    *,
+    workers: int | None = None,
+    save: Path | None = None,
+    cluster: str | None = None,
+) -> Iterator[GameResult]:
+    """Each game's result: first those already in the folder `save`, then the rest as they finish."""
+    if match.last_year < match.board.first_phase.year:
+        raise ArenaError(
+            f"A game of {match.variant} starts in {match.board.first_phase.year}, after the last year."
+        )
+    folder = MatchFolder(save, match) if save else None
+    finished = folder.finished(games) if folder else []
+    yield from finished
+    numbers = sorted(set(range(games)) - {result.number for result in finished})
+    if cluster:
+        played = play_on_cluster(match, numbers, cluster, record=bool(folder))
+    else:
+        played = play_locally(match, numbers, workers or usable_cores(), record=bool(folder))
+    for result in played:
+        if folder:
+            folder.save(result)
+        yield replace(result, record=None)

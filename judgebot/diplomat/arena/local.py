@@ -1,0 +1,119 @@
+"""Plays games in worker processes, so that a bot that kills its process only loses its game."""
+
+import multiprocessing
+import os
+import signal
+import sys
+from collections import deque
+from collections.abc import Iterable, Iterator, MutableSequence
+from contextlib import suppress
+from multiprocessing.connection import Connection, wait
+from typing import cast
+
+from judgebot.diplomat.arena.game import Game, GameResult, prepare_bots
+from judgebot.diplomat.arena.match import ArenaError, Match
+
+_NOBODY = -1
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def play_locally(match: Match, numbers: Iterable[int], workers: int, record: bool) -> Iterator[GameResult]:
+    """The results of these games, as they finish."""
+    waiting = deque(numbers)
+    busy = [_Table(match, record) for _ in range(min(workers, len(waiting)))]
+    try:
+        for table in busy:
+            table.begin(waiting.popleft())
+        while busy:
+            ready = wait([table.pipe for table in busy])
+            for table in [table for table in busy if table.pipe in ready]:
+                if (result := table.collect()) is None:
+                    continue
+                if waiting:
+                    table.begin(waiting.popleft())
+                else:
+                    table.close()
+                    busy.remove(table)
+                yield result
+    finally:
+        for table in busy:
+            table.close()
+
+
+class _Table:
+    """One worker process, and the game that it is playing."""
+
+    def __init__(self, match: Match, record: bool) -> None:
+        self._match, self._record = match, record
+        self._number = 0
+        self._deaths: list[tuple[int, str]] = []
+        self._spawn()
+
+    def _spawn(self) -> None:
+        context = multiprocessing.get_context("spawn")
+        self.pipe, far_end = context.Pipe()
+        self._thinking = context.RawArray("i", [0, _NOBODY])
+        self._process = context.Process(
+            target=_serve, args=(self._match, self._record, far_end, self._thinking)
+        )
+        self._process.start()
+        far_end.close()
+
+    def begin(self, number: int) -> None:
+        self._number, self._deaths = number, []
+        self._send()
+
+    def _send(self) -> None:
+        with suppress(ConnectionError):  # `collect` will find that it has died
+            self.pipe.send((self._number, self._deaths))
+
+    def collect(self) -> GameResult | None:
+        """The finished game, or None if the worker died and a new one is replaying it."""
+        try:
+            answer = self.pipe.recv()
+        except (EOFError, ConnectionError):
+            self._replay_without_culprit()
+            return None
+        if isinstance(answer, ArenaError):
+            raise answer
+        return cast(GameResult, answer)
+
+    def _replay_without_culprit(self) -> None:
+        turn, seat = self._thinking
+        self.close()
+        death = (turn, list(self._match.board.powers)[seat])
+        if seat == _NOBODY or death in self._deaths:
+            raise ArenaError(f"A worker died (exit code {self._process.exitcode}) while no bot was thinking.")
+        self._deaths.append(death)
+        self._spawn()
+        self._send()
+
+    def close(self) -> None:
+        self._process.kill()
+        self._process.join()
+        self.pipe.close()
+
+
+def _serve(match: Match, record: bool, pipe: Connection, thinking: MutableSequence[int]) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides when to stop
+    sys.stdout = sys.stderr  # a talkative bot must not spoil the report
+    seats = {power: seat for seat, power in enumerate(match.board.powers)}
+
+    def note(turn: int, power: str) -> None:
+        thinking[0], thinking[1] = turn, seats[power]
+
+    with suppress(EOFError, ConnectionError):  # the parent has gone
+        try:
+            bots = prepare_bots(match)
+        except ArenaError as error:
+            pipe.recv()
+            pipe.send(error)
+            return
+        while True:
+            number, deaths = pipe.recv()
+            result = Game(match, number, bots, note).play(record=record, deaths=deaths)
+            thinking[1] = _NOBODY
+            pipe.send(result)
