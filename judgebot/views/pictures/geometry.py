@@ -1,0 +1,107 @@
+"""Where a board's provinces lie in its picture, and where each has room for a unit and a name."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any, Self
+
+from adjudicator.board import Board
+from adjudicator.units import province_of
+
+MAPS = Path(__file__).with_name("maps")
+
+# A point is x + yj, in pixels from the top left, which makes the vector arithmetic of arrows short.
+Point = complex
+
+
+@dataclass(frozen=True, slots=True)
+class Spot:
+    standing: Point
+    dislodged: Point
+    """Where a unit waits that was driven from here."""
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    outline: str
+    """SVG path data."""
+    label: Point
+    marker: Point
+    """Where the centre's mark goes, if the variant has one here."""
+    spots: Mapping[str, Spot]
+    """For the province itself, and for each coast if it has two."""
+    off_board: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Geometry:
+    width: int
+    height: int
+    places: Mapping[str, Place]
+    waste_land: str = ""
+    """SVG path data, as are the next three."""
+    waste_water: str = ""
+    canals: str = ""
+    links: str = ""
+    """Lines that stand for borders, in a diagram."""
+    straits: Mapping[str, tuple[Point, Point]] = field(default_factory=dict)
+    """The two shores of each crossing, under a name such as `NAP-SIC`."""
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Self:
+        places = {
+            code: Place(
+                place["outline"],
+                complex(*place["label"]),
+                complex(*place["marker"]),
+                {name: Spot(complex(*xy[:2]), complex(*xy[2:])) for name, xy in place["spots"].items()},
+                place.get("off_board", False),
+            )
+            for code, place in data["places"].items()
+        }
+        straits = {name: (complex(*xy[:2]), complex(*xy[2:])) for name, xy in data["straits"].items()}
+        scenery = {name: data[name] for name in ("waste_land", "waste_water", "canals")}
+        return cls(data["width"], data["height"], places, straits=straits, **scenery)
+
+    def strait(self, one: str, other: str) -> tuple[Point, Point]:
+        return self.straits.get(f"{one}-{other}", (self.spot(one).standing, self.spot(other).standing))
+
+    def spot(self, location: str) -> Spot:
+        return self.places[province_of(location)].spots[location]
+
+
+def fingerprint(board: Board) -> str:
+    """Equal for boards with the same provinces, terrain, coasts and borders, whatever their centres."""
+    facts = [
+        (code, province.terrain, sorted(board.army_moves.get(code, ())))
+        for code, province in sorted(board.provinces.items())
+    ]
+    sailing = [(location, sorted(ends)) for location, ends in sorted(board.fleet_moves.items())]
+    return hashlib.sha256(json.dumps([facts, sailing]).encode()).hexdigest()[:16]
+
+
+@lru_cache(maxsize=32)
+def geometry_of(board: Board) -> Geometry:
+    """Our map that fits the board, or else a diagram.
+
+    The name alone can't be trusted: an operator's variant may start from one of our maps and move a border.
+    """
+    if name := _shipped().get(fingerprint(board)):
+        return _load(name)
+    # Imported here because it needs NumPy, which most daemons never load.
+    from judgebot.views.pictures.diagram import diagram_of
+
+    return diagram_of(board)
+
+
+@cache
+def _shipped() -> Mapping[str, Path]:
+    return {json.loads(path.read_bytes())["fits"]: path for path in MAPS.glob("*.json")}
+
+
+@cache
+def _load(path: Path) -> Geometry:
+    return Geometry.from_json(json.loads(path.read_bytes()))

@@ -1,0 +1,1 @@
+"""Makes the map geometry that judgebot ships. It is not installed with judgebot."""

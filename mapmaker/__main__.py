@@ -1,0 +1,139 @@
+"""python -m mapmaker LAND_50M_JSON [MAP...]: writes the geometry into judgebot/views/pictures/maps/."""
+
+import argparse
+import json
+import sys
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import shapely
+from shapely import LineString
+from shapely.geometry.base import BaseGeometry
+
+from adjudicator import load_variant, variant_names
+from judgebot.views.pictures.geometry import MAPS, fingerprint
+from mapmaker.cartogram import make_warp
+from mapmaker.earth import land_of, polygons
+from mapmaker.neighbours import mismatches
+from mapmaker.plan import PLANS, WASTE, Plan, Points
+from mapmaker.regions import GRID, Face, divide, redraw
+from mapmaker.spots import Layout, Planner
+
+_BOX = 66 + 38j
+"""Half the size of an off-board box."""
+
+
+def make_map(name: str, topojson: Path) -> dict[str, Any]:
+    """Raises ValueError, listing the faults, unless the drawn borders are those of the rules."""
+    plan, board = Plan.load(name), load_variant(name)
+    faces = divide(plan, land_of(plan, topojson))
+    warp = make_warp(plan, faces)
+    faces = redraw(faces, warp, shapely.box(*plan.frame))
+    shapes = {code: _union(face for face in faces if face.code == code) for code in board.provinces}
+    if faults := mismatches(board, shapes, plan.boxes):
+        raise ValueError("\n".join(faults))
+    middles = {code: _box_middle(plan, warp(point)[0]) for code, point in plan.boxes.items()}
+    boxes = {code: _box(middle) for code, middle in middles.items()}
+    covered = shapely.union_all(list(boxes.values()))
+    variants = map(load_variant, variant_names())
+    centres = {centre for variant in variants if variant.map_name == name for centre in variant.centres}
+    layouts = Planner(board, {code: shape - covered for code, shape in shapes.items()}, centres).lay_out()
+    layouts |= {code: _box_layout(code, middle) for code, middle in middles.items()}
+    waste = [face for face in faces if face.code == WASTE]
+    return {
+        "fits": fingerprint(board),
+        "width": plan.size[0],
+        "height": plan.size[1],
+        "waste_land": _outline(_union(face for face in waste if face.on_land)),
+        "waste_water": _outline(_union(face for face in waste if not face.on_land)),
+        "canals": _canals(plan, warp, _union(face for face in faces if face.on_land)),
+        "straits": {
+            f"{one}-{other}": _strait(shapes[one], shapes[other])
+            for one, others in board.crossings.items()
+            for other in others
+            if one < other
+        },
+        "places": {
+            code: _place(boxes.get(code, shape), layouts[code]) | ({"off_board": True} if code in boxes else {})
+            for code, shape in shapes.items()
+        },
+    }
+
+
+def _union(faces: Iterable[Face]) -> BaseGeometry:
+    return shapely.MultiPolygon([face.shape for face in faces])
+
+
+def _box_middle(plan: Plan, point: Points) -> complex:
+    margin = np.array([_BOX.real, _BOX.imag]) + 6
+    return complex(*np.clip(point, margin, plan.size - margin).round())
+
+
+def _box(middle: complex) -> BaseGeometry:
+    low, high = middle - _BOX, middle + _BOX
+    return shapely.box(low.real, low.imag, high.real, high.imag)
+
+
+def _box_layout(code: str, middle: complex) -> Layout:
+    return Layout(middle + 28 - 11j, middle + 31j, {code: middle - 34 - 9j}, {code: middle - 12 - 48j})
+
+
+def _canals(plan: Plan, warp: Callable[[Points], Points], land: BaseGeometry) -> str:
+    lines = [shapely.transform(LineString(points).segmentize(4), warp) & land for points in plan.canals]
+    return "".join(_path(part.simplify(0.5)) for part in shapely.get_parts(lines))
+
+
+def _strait(one: BaseGeometry, other: BaseGeometry) -> list[int]:
+    ends = shapely.get_coordinates(shapely.shortest_line(one.buffer(-8), other.buffer(-8)))
+    return [round(number) for number in ends.flat]
+
+
+def _place(shape: BaseGeometry, layout: Layout) -> dict[str, Any]:
+    def numbers(*points: complex) -> list[int]:
+        return [round(number) for point in points for number in (point.real, point.imag)]
+
+    return {
+        "label": numbers(layout.label),
+        "marker": numbers(layout.marker),
+        "spots": {name: numbers(spot, layout.dislodged[name]) for name, spot in layout.standing.items()},
+        "outline": _outline(shape),
+    }
+
+
+def _outline(shape: BaseGeometry) -> str:
+    return "".join(_path(ring) + "z" for part in polygons(shape) for ring in (part.exterior, *part.interiors))
+
+
+def _path(line: BaseGeometry) -> str:
+    """SVG path data, in relative steps for brevity."""
+    points = np.round(shapely.get_coordinates(line) / GRID) * GRID
+    steps = " ".join(f"{number + 0:g}" for number in np.diff(points, axis=0).flat)
+    return f"M{points[0, 0]:g} {points[0, 1]:g}l{steps}".replace(" -", "-")
+
+
+def _write(geometry: dict[str, Any], path: Path) -> None:
+    """A line for each province, so that a change shows which ones moved."""
+    text = json.dumps(geometry, separators=(",", ":"))
+    for code in geometry["places"]:
+        text = text.replace(f'"{code}":{{', f'\n"{code}":{{')
+    path.write_text(text + "\n", encoding="utf-8")
+
+
+def main() -> None:
+    known = sorted(path.stem for path in PLANS.glob("*.toml"))
+    parser = argparse.ArgumentParser(prog="python -m mapmaker", description="Regenerate judgebot's maps.")
+    parser.add_argument("land", type=Path, help="land-50m.json, from the npm package world-atlas")
+    parser.add_argument("maps", nargs="*", default=known, help=f"any of {', '.join(known)}; all by default")
+    arguments = parser.parse_args()
+    for name in arguments.maps:
+        try:
+            _write(make_map(name, arguments.land), MAPS / f"{name}.json")
+        except (OSError, ValueError) as error:
+            sys.exit(f"{name} was not written:\n{error}")
+        print(f"wrote {name}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,144 @@
+"""Finds room in each province for its unit, its name and its centre's mark."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+from shapely.geometry.base import BaseGeometry
+
+from adjudicator.board import Board, Terrain
+from adjudicator.units import province_of
+from mapmaker.plan import Points
+
+Candidates = NDArray[np.complex128]
+
+# Half the width and half the height of each thing, with a little air.
+_UNIT, _LABEL, _MARKER, _DISLODGED = 25 + 24j, 25 + 11j, 13 + 13j, 19 + 19j
+_OVERLAP = 30
+"""The cost of each pixel of overlap, where a pixel outside the province costs about one."""
+
+
+@dataclass
+class Layout:
+    label: complex
+    marker: complex
+    standing: dict[str, complex]
+    dislodged: dict[str, complex] = field(default_factory=dict)
+
+
+class Planner:
+    """Lays out the smallest provinces first, since their names must sometimes spill over a border."""
+
+    def __init__(self, board: Board, shapes: Mapping[str, BaseGeometry], centres: set[str]) -> None:
+        self._board, self._shapes, self._centres = board, shapes, centres
+        self._taken: list[tuple[complex, complex]] = []
+
+    def lay_out(self) -> dict[str, Layout]:
+        on_board = (code for code, shape in self._shapes.items() if not shape.is_empty)
+        codes = sorted(on_board, key=lambda code: self._shapes[code].area)
+        layouts = {code: self._province(code) for code in codes}
+        for code, layout in layouts.items():
+            layout.dislodged = {name: self._beside(code, spot) for name, spot in layout.standing.items()}
+        return layouts
+
+    def _province(self, code: str) -> Layout:
+        shape = self._shapes[code]
+        grid = _grid(shape)
+        depth = _depth(shape, grid)
+        coasts = [name for name in self._board.provinces[code].fleet_locations if name != code]
+        standing = {name: self._take(grid, self._coast_cost(name, grid, depth), _UNIT) for name in coasts}
+        unit_cost = self._unit_cost(code, grid, depth) + self._crowding(grid, _UNIT)
+        label_cost = _spill(shape, grid, _LABEL) + self._crowding(grid, _LABEL)
+        # The unit and the name are placed together, or the unit would take the only room for both.
+        shortlist = np.argsort(unit_cost, kind="stable")[:200]
+        gaps = grid - grid[shortlist, None]
+        together = unit_cost[shortlist, None] + label_cost + _OVERLAP * _overlap(gaps, _UNIT + _LABEL)
+        together += 0.12 * np.abs(gaps - 20j)
+        unit, name = np.unravel_index(together.argmin(), together.shape)
+        standing[code], label = complex(grid[shortlist[unit]]), complex(grid[name])
+        self._taken += [(standing[code], _UNIT), (label, _LABEL)]
+        marker_cost = 1.5 * _spill(shape, grid, _MARKER) + 0.15 * np.abs(grid - label + 8)
+        return Layout(label, self._take(grid, marker_cost, _MARKER, keep=code in self._centres), standing)
+
+    def _unit_cost(self, code: str, grid: Candidates, depth: Points) -> Points:
+        """Well inside, handy for the neighbours, and near the water if a fleet can lie there."""
+        borders = [self._shapes[code] & self._shapes[other] for other in sorted(self._board.borders[code])]
+        gates = [complex(*border.centroid.coords[0]) for border in borders if not border.is_empty]
+        cost: Points = 2.5 * np.maximum(0, 21 - depth) - 0.25 * np.minimum(depth, 55)
+        if gates:
+            cost += 0.07 * np.abs(grid - np.mean(gates))
+        province = self._board.provinces[code]
+        if province.terrain is Terrain.COAST and province.fleet_locations == (code,):
+            cost += 0.2 * np.maximum(0, self._from_shore(code, grid) - 45)
+        return cost
+
+    def _coast_cost(self, coast: str, grid: Candidates, depth: Points) -> Points:
+        """On the waterline of this coast, and far from the other."""
+        code = province_of(coast)
+        others = [name for name in self._board.provinces[code].fleet_locations if name != coast]
+        apart = np.min([self._from_shore(name, grid) for name in others], axis=0)
+        middle = complex(*self._shore(coast).centroid.coords[0])
+        nearness = self._from_shore(coast, grid) + 2 * np.abs(depth - 12)
+        cost: Points = nearness + 0.15 * np.abs(grid - middle) - 0.3 * np.minimum(apart, 90)
+        return cost
+
+    def _from_shore(self, location: str, grid: Candidates) -> Points:
+        shore = self._shore(location)
+        return np.zeros(len(grid)) if shore.is_empty else shapely.distance(shore, _as_points(grid))
+
+    def _shore(self, location: str) -> BaseGeometry:
+        """The waterline on the seas that this coast reaches and no other coast of the province does."""
+        code, moves = province_of(location), self._board.fleet_moves
+        seas = self._board.seas.intersection(moves[location])
+        shared = {sea for name in self._board.provinces[code].fleet_locations if name != location for sea in moves[name]}
+        water = shapely.union_all([self._shapes[sea] for sea in sorted(seas - shared or seas)])
+        return self._shapes[code].boundary & water
+
+    def _beside(self, code: str, spot: complex) -> complex:
+        ring = (spot + 42 * np.exp(2j * np.pi * np.arange(24) / 24)).round()
+        return self._take(ring, 10 * _spill(self._shapes[code], ring, _DISLODGED), _DISLODGED, keep=False)
+
+    def _take(self, grid: Candidates, cost: Points, size: complex, *, keep: bool = True) -> complex:
+        best = complex(grid[(cost + self._crowding(grid, size)).argmin()])
+        if keep:
+            self._taken.append((best, size))
+        return best
+
+    def _crowding(self, grid: Candidates, size: complex) -> Points:
+        cost = np.zeros(len(grid))
+        for middle, other in self._taken:
+            cost += _OVERLAP * _overlap(grid - middle, size + other)
+        return cost
+
+
+def _grid(shape: BaseGeometry) -> Candidates:
+    step = 2 if shape.area < 20_000 else 5
+    left, top, right, bottom = np.round(shape.buffer(25).bounds)
+    x, y = np.meshgrid(np.arange(left, right, step), np.arange(top, bottom, step))
+    near = shapely.contains_xy(shape.buffer(25), x, y)
+    grid: Candidates = x[near] + 1j * y[near]
+    return grid
+
+
+def _as_points(grid: Candidates) -> NDArray[np.object_]:
+    return np.asarray(shapely.points(grid.real, grid.imag))
+
+
+def _depth(shape: BaseGeometry, grid: Candidates) -> Points:
+    """The distance to the border: positive inside, negative outside."""
+    distance = shapely.distance(shape.boundary.simplify(1), _as_points(grid))
+    return np.where(shapely.contains_xy(shape, grid.real, grid.imag), distance, -distance)
+
+
+def _spill(shape: BaseGeometry, grid: Candidates, size: complex) -> Points:
+    """How far a box about each point would reach out of the province, or come too near its border."""
+    reach = size.real - size.imag
+    offsets = (-reach, 0, reach)
+    spill: Points = np.mean([np.maximum(0, size.imag + 2 - _depth(shape, grid + dx)) for dx in offsets], axis=0)
+    return 2.5 * spill
+
+
+def _overlap(gaps: Candidates, reach: complex) -> Points:
+    return np.maximum(0, np.minimum(reach.real - np.abs(gaps.real), reach.imag - np.abs(gaps.imag)))
