@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 from adjudicator.battle import Battle, Chart, new_battle
 from adjudicator.board import Board
 from adjudicator.encoding import encoding_of
-from adjudicator.kernel import INLINED, F
+from adjudicator.kernel import KERNELS, F
 from adjudicator.movement import orders_by_unit
 from adjudicator.orders import Order
 from adjudicator.phase import PhaseKind
@@ -36,9 +36,9 @@ _registered: set[Callable[..., Any]] = set()
 
 def compile_kernel(function: F) -> F:
     """The function, compiled at its first call and cached on disk. It may call any kernel."""
-    for callee, inlined in INLINED.items():
+    for callee, options in KERNELS.items():
         if callee not in _registered:
-            register_jitable(forceinline=inlined, no_cpython_wrapper=True, **_OPTIONS)(callee)
+            register_jitable(no_cpython_wrapper=True, **_OPTIONS, **options)(callee)
             _registered.add(callee)
     directory = _cache_directory(_fingerprint(function))
     previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(directory or "")
@@ -55,7 +55,7 @@ def _fingerprint(function: Callable[..., Any]) -> str:
     for name in modules:
         for value in vars(sys.modules[name]).values():
             is_table = isinstance(value, type) and issubclass(value, tuple)
-            is_kernel = isinstance(value, FunctionType) and value in INLINED
+            is_kernel = isinstance(value, FunctionType) and value in KERNELS
             home = value.__module__ if is_table or is_kernel else name
             if home not in modules and home.partition(".")[0] in packages:
                 modules.append(home)
@@ -95,7 +95,7 @@ def battle_for(board: Board) -> Battle:
 
 
 def compiled_resolver(board: Board, battle: Battle) -> Battle:
-    """Pass this to `adjudicate` as its `resolver`. For speed use a Batch: converting costs more than it saves."""
+    """A `resolver` for `adjudicate`. For speed use a Batch: converting costs more than it saves."""
     arrays = Battle(*(np.array(table, dtype=np.int64) for table in battle))
     _resolve(chart_of(board), arrays, len(battle.code))
     return Battle(*(cast(IntArray, table).tolist() for table in arrays))

@@ -5,8 +5,8 @@ from typing import Any, Protocol, TypeVar
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-INLINED: dict[Callable[..., Any], bool] = {}
-"""Every kernel, and whether its code is copied into its callers."""
+KERNELS: dict[Callable[..., Any], dict[str, bool]] = {}
+"""Every kernel, with its options for Numba."""
 
 
 class Numbers(Protocol):
@@ -19,11 +19,17 @@ class Numbers(Protocol):
 
 def kernel(function: F) -> F:
     """A kernel allocates nothing, never recurses, and calls only other kernels."""
-    INLINED[function] = False
+    KERNELS[function] = {"forceinline": False}
     return function
 
 
 def inline_kernel(function: F) -> F:
     """A kernel so small and hot that a call would cost more than its work."""
-    INLINED[function] = True
+    KERNELS[function] = {"forceinline": True}
+    return function
+
+
+def vector_kernel(function: F) -> F:
+    """An inline kernel whose floating-point sums may be reordered, so that they can run in parallel."""
+    KERNELS[function] = {"forceinline": True, "fastmath": True}
     return function

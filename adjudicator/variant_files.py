@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from adjudicator.board import Board, Power, Province, Terrain
 from adjudicator.errors import VariantError, listed
 from adjudicator.phase import Phase
-from adjudicator.units import Unit, UnitKind
+from adjudicator.units import Unit
 from adjudicator.variant_checks import check_board
 
 BUILT_IN = Path(__file__).with_name("variants")

@@ -9,7 +9,8 @@ _ANNOTATION = re.compile(r"\(\*[^()]*\*\)")
 _COAST = re.compile(
     r"\b(?:([nsew])c|([nsew])\.c|(north|south|east|west)(?:ern)?[ -]?coast)\b"
     # Before a unit, `(S)` means support.
-    r"|/ ?([nsew]|north|south|east|west)\b|\( ?([nsew]|north|south|east|west) ?\)(?! ?(?:a|f|army|fleet)\b)"
+    r"|/ ?([nsew]|north|south|east|west)\b(?![ -]?coast|\.c)"
+    r"|\( ?([nsew]|north|south|east|west) ?\)(?! ?(?:a|f|army|fleet)\b)"
 )
 _WORD = re.compile(r"/[nsew]c\b|\w+|[^\s.,/()\[\]!]")
 # Verbs and unit types that players run together.

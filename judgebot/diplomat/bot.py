@@ -32,6 +32,23 @@ class Bot(ABC):
 
 
 @dataclass(frozen=True, slots=True)
+class WeighedPlan:
+    orders: tuple[Order, ...]
+    odds: float
+    """The chance that the bot plays it."""
+    value: float
+    """The share of the game that the bot expects from it, from 0 to 1."""
+
+
+@dataclass(frozen=True, slots=True)
+class Deliberation:
+    """What a bot that has a `weigh(situation, rng)` method chose, and from which plans."""
+
+    orders: tuple[Order, ...]
+    plans: tuple[WeighedPlan, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class BotTurn:
     """A decision that a game is waiting for."""
 

@@ -1,0 +1,1 @@
+"""David Norman's DumbBot, written from a description of its behaviour, as kernels."""

@@ -1,0 +1,119 @@
+"""DumbBot as a computer player."""
+
+from collections.abc import Callable, Sequence
+from random import Random
+
+from adjudicator import (
+    Board,
+    Build,
+    Disband,
+    Order,
+    Phase,
+    PhaseKind,
+    Position,
+    Remove,
+    Retreat,
+    Season,
+    Unit,
+    legal_orders,
+    province_of,
+    units_to_order,
+)
+from judgebot.diplomat.bot import Bot, Situation
+from judgebot.diplomat.dumb.dice import dice_seed
+from judgebot.diplomat.dumb.draw import add_option, draw
+from judgebot.diplomat.dumb.engine import Engine, compiled_engine, plain_engine
+from judgebot.diplomat.dumb.tables import nodes_of
+
+Ranking = Callable[[Situation, Unit], int]
+"""How much the bot would like to have this unit where it is."""
+
+_Pick = Callable[[Sequence[Unit], bool], Unit]
+
+
+class DumbBot(Bot):
+    """`ranking` replaces DumbBot's own values for places, and keeps its way of ordering."""
+
+    def __init__(self, ranking: Ranking | None = None) -> None:
+        self._ranking = ranking
+
+    def _engine(self) -> Engine:
+        return compiled_engine()
+
+    def prepare(self, board: Board) -> None:
+        position = Position(board, Phase(board.first_phase.year, Season.SPRING, PhaseKind.MOVEMENT), (), {})
+        self._engine().moves(position, self._engine().survey(position, 0), 0, 1)
+
+    def choose(self, situation: Situation, rng: Random) -> Sequence[Order]:
+        position, power = situation.position, situation.power
+        nodes, engine = nodes_of(position.board), self._engine()
+        power_number = nodes.encoding.power_number[power]
+        survey = engine.survey(position, power_number)
+        if self._ranking:
+            for node, berth in enumerate(nodes.berths):
+                survey.value[node] = self._ranking(situation, Unit(power, *berth))
+        if position.phase.kind is PhaseKind.MOVEMENT:
+            plan = engine.moves(position, survey, power_number, dice_seed(rng))
+            return [
+                nodes.encoding.decode(int(plan[index]), unit, position)
+                for index, unit in enumerate(position.units)
+                if unit.power == power and unit.province not in position.frozen
+            ]
+        dice = [dice_seed(rng)]
+
+        def pick(units: Sequence[Unit], worst_first: bool) -> Unit:
+            options, values, count = [0] * len(units), [0] * len(units), 0
+            for index, unit in enumerate(units):
+                count = add_option(options, values, count, index, int(survey.value[nodes.of(unit)]))
+            ranked = slice(count - 1, None, -1) if worst_first else slice(count)
+            return units[options[ranked][draw(values[ranked], count, dice)]]
+
+        if position.phase.kind is PhaseKind.RETREAT:
+            return _retreats(position, power, pick, rng)
+        return (_builds if position.adjustment(power) > 0 else _removals)(position, power, pick)
+
+
+class QuickBot(DumbBot):
+    """The same player uncompiled: slower at each move, but ready at once, and with no need of Numba."""
+
+    def _engine(self) -> Engine:
+        return plain_engine()
+
+
+def _retreats(position: Position, power: str, pick: _Pick, rng: Random) -> list[Order]:
+    units = list(units_to_order(position, power))
+    rng.shuffle(units)
+    taken: set[str] = set()
+    orders: list[Order] = []
+    for unit in units:
+        options = [
+            Unit(power, unit.kind, end) for end in position.dislodged[unit] if province_of(end) not in taken
+        ]
+        if options:
+            chosen = pick(options, False)
+            taken.add(chosen.province)
+            orders.append(Retreat(unit, chosen.location))
+        else:
+            orders.append(Disband(unit))
+    return orders
+
+
+def _builds(position: Position, power: str, pick: _Pick) -> list[Order]:
+    sites = legal_orders(position, power).values()
+    options = [order.unit for orders in sites for order in orders if isinstance(order, Build)]
+    orders: list[Order] = []
+    for _ in range(position.usable_builds(power)):
+        chosen = pick(options, False)
+        options = [unit for unit in options if unit.province != chosen.province]
+        orders.append(Build(chosen))
+    return orders
+
+
+def _removals(position: Position, power: str, pick: _Pick) -> list[Order]:
+    units = list(position.units_of(power))
+    orders: list[Order] = []
+    for _ in range(-position.adjustment(power)):
+        chosen = pick(units, True)
+        units.remove(chosen)
+        orders.append(Remove(chosen))
+    return orders

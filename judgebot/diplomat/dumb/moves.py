@@ -1,0 +1,141 @@
+"""DumbBot's orders in a movement phase. It never convoys, and supports only its own units."""
+
+from typing import NamedTuple
+
+from adjudicator.battle import NOBODY
+from adjudicator.codes import HOLD, MOVE, SUPPORT_HOLD, SUPPORT_MOVE, action_of, order_code
+from adjudicator.kernel import Numbers, inline_kernel, kernel
+from judgebot.diplomat.dumb.dice import roll
+from judgebot.diplomat.dumb.draw import add_option, draw, strike_option
+from judgebot.diplomat.dumb.tables import Atlas, Field, Zeros
+from judgebot.diplomat.dumb.values import Survey
+
+_UNORDERED = -1
+# Two units that each want the other's place would redraw for ever.
+_MOST_WAITS = 200
+
+
+class Desk(NamedTuple):
+    """Scratch tables."""
+
+    queue: Numbers
+    options: Numbers
+    values: Numbers
+    mover: Numbers
+    """By province: our unit that is ordered there."""
+
+
+def new_desk(atlas: Atlas, zeros: Zeros) -> Desk:
+    return Desk(*(zeros(len(atlas.province)) for _ in Desk._fields))
+
+
+@kernel
+def order_moves(
+    atlas: Atlas, field: Field, survey: Survey, desk: Desk, power: int, dice: Numbers, plan: Numbers
+) -> None:
+    """Write an order code into `plan` for each of the power's units."""
+    first, end = field.first_unit[power], field.first_unit[power + 1]
+    for province in range(len(field.occupant)):
+        desk.mover[province] = NOBODY
+    for unit in range(first, end):
+        plan[unit] = _UNORDERED
+        place = roll(dice, unit - first + 1)
+        desk.queue[unit - first] = desk.queue[place]
+        desk.queue[place] = unit
+    front, waits = 0, 0
+    while front < end - first:
+        unit = desk.queue[front]
+        awaited = _order_unit(atlas, field, survey, desk, unit, waits < _MOST_WAITS, dice, plan)
+        if awaited == NOBODY:
+            front, waits = front + 1, 0
+            continue
+        waits += 1
+        _requeue_behind(desk.queue, front, awaited)
+    for unit in range(first, end):
+        if plan[unit] == HOLD and not field.frozen[atlas.province[field.node[unit]]]:
+            plan[unit] = _spare_support(atlas, field, survey, desk, unit, plan)
+
+
+@inline_kernel
+def _requeue_behind(queue: Numbers, place: int, awaited: int) -> None:
+    while True:
+        queue[place], queue[place + 1] = queue[place + 1], queue[place]
+        if queue[place] == awaited:
+            return
+        place += 1
+
+
+@inline_kernel
+def _order_unit(
+    atlas: Atlas,
+    field: Field,
+    survey: Survey,
+    desk: Desk,
+    unit: int,
+    may_wait: bool,
+    dice: Numbers,
+    plan: Numbers,
+) -> int:
+    """Give the unit its order, or return the unit of ours that must decide first."""
+    here = field.node[unit]
+    count = add_option(desk.options, desk.values, 0, here, survey.value[here] + 1)
+    for link in range(atlas.first_link[here], atlas.first_link[here + 1]):
+        node = atlas.link[link]
+        if not (field.frozen[atlas.province[node]] or field.frozen[atlas.province[here]]):
+            count = add_option(desk.options, desk.values, count, node, survey.value[node])
+    while True:
+        drawn = draw(desk.values, count, dice)
+        node = desk.options[drawn]
+        if node == here:
+            plan[unit] = HOLD
+            return NOBODY
+        province = atlas.province[node]
+        friend = _friend_in(field, unit, province)
+        if friend != NOBODY and plan[friend] == _UNORDERED and may_wait:
+            return friend
+        if desk.mover[province] == NOBODY and not _stays(friend, plan):
+            desk.mover[province] = unit
+            plan[unit] = order_code(MOVE, atlas.place[node], 0)
+            return NOBODY
+        support = _wanted_support(atlas, field, survey, desk, unit, province, plan)
+        if support != HOLD:
+            plan[unit] = support
+            return NOBODY
+        count = strike_option(desk.options, desk.values, count, drawn)
+
+
+@inline_kernel
+def _friend_in(field: Field, unit: int, province: int) -> int:
+    occupant: int = field.occupant[province]
+    return occupant if occupant != NOBODY and field.owner[occupant] == field.owner[unit] else NOBODY
+
+
+@inline_kernel
+def _stays(unit: int, plan: Numbers) -> bool:
+    return unit != NOBODY and plan[unit] != _UNORDERED and action_of(plan[unit]) != MOVE
+
+
+@inline_kernel
+def _wanted_support(
+    atlas: Atlas, field: Field, survey: Survey, desk: Desk, unit: int, province: int, plan: Numbers
+) -> int:
+    """The support that our move into the province, or our unit in it, needs; HOLD if none."""
+    mover = desk.mover[province]
+    if mover != NOBODY and survey.competition[province] > 0:
+        return order_code(SUPPORT_MOVE, province, atlas.province[field.node[mover]])
+    if _stays(_friend_in(field, unit, province), plan) and survey.competition[province] > 1:
+        return order_code(SUPPORT_HOLD, province, province)
+    return HOLD
+
+
+@inline_kernel
+def _spare_support(atlas: Atlas, field: Field, survey: Survey, desk: Desk, unit: int, plan: Numbers) -> int:
+    best, best_value = HOLD, 0
+    here = field.node[unit]
+    for link in range(atlas.first_link[here], atlas.first_link[here + 1]):
+        node = atlas.link[link]
+        if survey.value[node] > best_value and not field.frozen[atlas.province[node]]:
+            support = _wanted_support(atlas, field, survey, desk, unit, atlas.province[node], plan)
+            if support != HOLD:
+                best, best_value = support, survey.value[node]
+    return best

@@ -1,0 +1,117 @@
+"""DumbBot's value for each node: the worth of centres, spread over the board in ten layers."""
+
+from typing import NamedTuple
+
+from adjudicator import Phase, PhaseKind, Season
+from adjudicator.battle import NOBODY
+from adjudicator.kernel import Numbers, inline_kernel, kernel
+from judgebot.diplomat.dumb.tables import NOT_A_CENTRE, Atlas, Field, Zeros
+
+SPRING, FALL, WINTER = range(3)
+
+_ATTACK_WEIGHT = (700, 600, 700)
+_DEFENCE_WEIGHT = (300, 400, 300)
+_SPRING_LAYER_WEIGHTS = (100, 1000, 30, 10, 6, 5, 4, 3, 2, 1)
+_LATER_LAYER_WEIGHTS = (1000, 100, 30, 10, 6, 5, 4, 3, 2, 1)
+_UNIT_WEIGHT = 1000
+
+
+class Survey(NamedTuple):
+    """One power's view of the board. `value` and `competition` are the results; the rest is scratch."""
+
+    value: Numbers
+    """By node, as are the layers."""
+    layer: Numbers
+    next_layer: Numbers
+    competition: Numbers
+    """By province: the most units that any one other power has in it or next to it."""
+    strength: Numbers
+    defence: Numbers
+    presence: Numbers
+    size: Numbers
+    """By power, with the unowned centres last."""
+
+
+def new_survey(atlas: Atlas, province_count: int, zeros: Zeros) -> Survey:
+    lengths = [len(atlas.province)] * 3 + [province_count] * 4 + [atlas.power_count + 1]
+    return Survey(*map(zeros, lengths))
+
+
+def season_of(phase: Phase) -> int:
+    if phase.kind is PhaseKind.ADJUSTMENT:
+        return WINTER
+    return SPRING if phase.season is Season.SPRING else FALL
+
+
+@kernel
+def value_nodes(atlas: Atlas, field: Field, survey: Survey, power: int, season: int) -> None:
+    _measure_powers(atlas, field, survey)
+    _count_units(atlas, field, survey, power)
+    for node in range(len(atlas.province)):
+        province = atlas.province[node]
+        owner = field.centre_owner[province]
+        attack = 0 if owner in (power, NOT_A_CENTRE) else survey.size[_size_index(atlas, owner)]
+        survey.layer[node] = (
+            attack * _ATTACK_WEIGHT[season] + survey.defence[province] * _DEFENCE_WEIGHT[season]
+        )
+        advantage = survey.strength[province] - survey.competition[province]
+        survey.value[node] = _UNIT_WEIGHT * (survey.defence[province] if season == WINTER else advantage)
+    for weight in _SPRING_LAYER_WEIGHTS if season == SPRING else _LATER_LAYER_WEIGHTS:
+        for node in range(len(atlas.province)):
+            survey.value[node] += weight * survey.layer[node]
+            survey.next_layer[node] = (survey.layer[node] + _around(atlas, survey.layer, node)) // 5
+        for node in range(len(atlas.province)):
+            survey.layer[node] = survey.next_layer[node]
+
+
+@inline_kernel
+def _size_index(atlas: Atlas, owner: int) -> int:
+    return atlas.power_count if owner == NOBODY else owner
+
+
+@inline_kernel
+def _measure_powers(atlas: Atlas, field: Field, survey: Survey) -> None:
+    for index in range(len(survey.size)):
+        survey.size[index] = 0
+    for province in range(len(field.centre_owner)):
+        if field.centre_owner[province] != NOT_A_CENTRE:
+            survey.size[_size_index(atlas, field.centre_owner[province])] += 1
+    for index in range(len(survey.size)):
+        centres = survey.size[index]
+        survey.size[index] = centres * centres + 4 * centres + 16
+
+
+@inline_kernel
+def _count_units(atlas: Atlas, field: Field, survey: Survey, power: int) -> None:
+    provinces = len(field.centre_owner)
+    for province in range(provinces):
+        survey.competition[province] = survey.defence[province] = 0
+    for other in range(atlas.power_count):
+        presence = survey.strength if other == power else survey.presence
+        for province in range(provinces):
+            presence[province] = 0
+        for unit in range(field.first_unit[other], field.first_unit[other + 1]):
+            node = field.node[unit]
+            presence[atlas.province[node]] += 1
+            for link in range(atlas.first_link[node], atlas.first_link[node + 1]):
+                province = atlas.province[atlas.link[link]]
+                presence[province] += 1
+                if other != power and field.centre_owner[province] == power:
+                    survey.defence[province] = max(survey.defence[province], survey.size[other])
+        if other != power:
+            for province in range(provinces):
+                survey.competition[province] = max(survey.competition[province], presence[province])
+
+
+@inline_kernel
+def _around(atlas: Atlas, layer: Numbers, node: int) -> int:
+    """The sum over the neighbours, with only the better of two coasts of one province."""
+    total, last_province, last_value = 0, NOBODY, 0
+    for link in range(atlas.first_link[node], atlas.first_link[node + 1]):
+        neighbour = atlas.link[link]
+        if atlas.province[neighbour] == last_province:
+            total += max(0, layer[neighbour] - last_value)
+        else:
+            total += layer[neighbour]
+        last_province, last_value = atlas.province[neighbour], layer[neighbour]
+    return total
