@@ -2,10 +2,22 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 MIGRATIONS = Path(__file__).with_name("migrations")
+_PATIENCE_MS = 10_000
+_STORAGE_FAULTS = {
+    sqlite3.SQLITE_BUSY,
+    sqlite3.SQLITE_CANTOPEN,
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_IOERR,
+    sqlite3.SQLITE_LOCKED,
+    sqlite3.SQLITE_NOMEM,
+    sqlite3.SQLITE_NOTADB,
+    sqlite3.SQLITE_PROTOCOL,
+    sqlite3.SQLITE_READONLY,
+}
 
 
 class NewerDatabaseError(Exception):
@@ -14,13 +26,16 @@ class NewerDatabaseError(Exception):
 
 def open_database(path: Path) -> sqlite3.Connection:
     """A connection whose commits are durable. It starts no transaction by itself: use `transaction`."""
-    path.touch(mode=0o600)
-    connection = sqlite3.connect(path, isolation_level=None, timeout=30)
+    # Closing any descriptor of a file drops the process's locks on it, so never open one that exists.
+    with suppress(FileExistsError):
+        path.touch(mode=0o600, exist_ok=False)
+    connection = sqlite3.connect(path, isolation_level=None, timeout=_PATIENCE_MS / 1000)
     try:
         connection.row_factory = sqlite3.Row
         connection.execute("PRAGMA journal_mode = WAL")
         connection.execute("PRAGMA synchronous = FULL")
         connection.execute("PRAGMA foreign_keys = ON")
+        connection.execute("PRAGMA secure_delete = ON")  # deleted mail holds passwords
         _migrate(connection, path)
     except BaseException:
         connection.close()
@@ -38,6 +53,35 @@ def transaction(connection: sqlite3.Connection) -> Iterator[None]:
         # SQLite rolls back by itself on some faults, such as a full disk.
         if connection.in_transaction:
             connection.execute("ROLLBACK")
+
+
+@contextmanager
+def savepoint(connection: sqlite3.Connection) -> Iterator[None]:
+    """A part of a transaction that can fail by itself."""
+    connection.execute("SAVEPOINT part")
+    try:
+        yield
+    except BaseException:
+        if connection.in_transaction:
+            connection.execute("ROLLBACK TO part")
+        raise
+    finally:
+        if connection.in_transaction:
+            connection.execute("RELEASE part")
+
+
+def erase_journal(connection: sqlite3.Connection) -> bool:
+    """Empties the write-ahead log, where deleted rows linger. False if a reader is in the way."""
+    connection.execute("PRAGMA busy_timeout = 0")
+    try:
+        return not connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+    finally:
+        connection.execute(f"PRAGMA busy_timeout = {_PATIENCE_MS}")
+
+
+def is_storage_fault(error: BaseException) -> bool:
+    """Whether the disk or a lock failed, so that the same work may succeed later, as opposed to a bug."""
+    return (getattr(error, "sqlite_errorcode", 0) & 0xFF) in _STORAGE_FAULTS
 
 
 def _migrate(connection: sqlite3.Connection, path: Path) -> None:

@@ -1,12 +1,13 @@
--- Times are seconds since 1970, UTC.
+-- Times are seconds since 1970. `arrived` and `since` follow a clock file; the others are real time.
 
 -- Mail that was acknowledged and is not yet handled. Handling deletes the row, since mail holds passwords.
 CREATE TABLE inbox (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
-    origin TEXT NOT NULL,
     sender TEXT,
-    recipient TEXT,
+    recipient TEXT NOT NULL,
     arrived REAL NOT NULL,
+    trusted INTEGER NOT NULL,
+    typed INTEGER NOT NULL,
     attempts INTEGER NOT NULL DEFAULT 0,
     set_aside REAL,
     error TEXT,
@@ -17,13 +18,13 @@ CREATE INDEX inbox_waiting ON inbox (arrived, id) WHERE set_aside IS NULL;
 -- Fingerprints of mail already taken, so that a redelivery runs once.
 CREATE TABLE seen (
     fingerprint BLOB PRIMARY KEY,
-    arrived REAL NOT NULL
+    taken REAL NOT NULL
 ) WITHOUT ROWID;
 
 -- One row for each recipient. `state` is 'queued', 'failed', or 'terminal' for mail that `judgebot send` shows.
 CREATE TABLE outbox (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
-    token TEXT NOT NULL,
+    message_id TEXT NOT NULL,
     state TEXT NOT NULL,
     recipient TEXT NOT NULL,
     priority INTEGER NOT NULL,
@@ -37,11 +38,13 @@ CREATE INDEX outbox_by_urgency ON outbox (state, priority, id);
 
 -- What is needed to believe a bounce, and to tell a game's master of it.
 CREATE TABLE sent (
-    token TEXT PRIMARY KEY,
+    message_id TEXT PRIMARY KEY,
     recipient TEXT NOT NULL,
     game TEXT,
-    queued REAL NOT NULL
+    sent REAL NOT NULL,
+    bounced INTEGER NOT NULL DEFAULT 0
 ) WITHOUT ROWID;
+CREATE INDEX sent_by_time ON sent (sent);
 
 -- How often something has happened in the hour that began at `since`.
 CREATE TABLE tallies (

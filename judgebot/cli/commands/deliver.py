@@ -1,0 +1,50 @@
+"""`judgebot deliver`."""
+
+import os
+import sys
+from contextlib import closing
+from typing import Annotated
+
+import typer
+
+from judgebot.cli.site import ConfigOption, DataOption, clear_errors, fail
+from judgebot.config import load_config
+from judgebot.daemon.site import Site
+from judgebot.mail.arrival import delivery_of
+
+app = typer.Typer()
+
+
+@app.command()
+def deliver(
+    config: ConfigOption = None,
+    data: DataOption = None,
+    sender: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="The envelope's sender; empty for a bounce.")
+    ] = None,
+    recipient: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="The envelope's recipient, with any +tag.")
+    ] = None,
+) -> None:
+    """Take one mail from standard input into the inbox, for a mail server's pipe.
+
+    Exits with 0 once the mail is safe, and with 75 (try later) if it can't be stored.
+    """
+    # Whatever is wrong at our end, the mail server must keep the mail, not bounce it.
+    with clear_errors(os.EX_TEMPFAIL), closing(Site(load_config(config, data))) as site:
+        site.adopt_flags()
+        raw = _read_mail(site.config.mail.max_bytes)
+        mail = delivery_of(
+            raw, site.config.mail, site.now(), sender=sender, recipient=recipient, trusted=True
+        )
+        with site.transaction():
+            site.accept(mail)
+
+
+def _read_mail(limit: int) -> bytes:
+    raw = sys.stdin.buffer.read(limit + 1)
+    if len(raw) > limit:
+        fail(f"the judge takes mails of up to {limit:,} bytes", os.EX_DATAERR)
+    if not raw.strip():
+        fail("there is no mail on standard input", os.EX_DATAERR)
+    return raw

@@ -1,0 +1,105 @@
+"""`judgebot demo`."""
+
+import re
+import secrets
+import shlex
+import sys
+from email.message import EmailMessage
+from pathlib import Path
+from tempfile import mkdtemp
+from typing import Annotated
+
+import typer
+
+from judgebot.cli.demonstration import JUDGE, Correspondent, running_daemon, text_of
+from judgebot.cli.site import clear_errors, fail
+from judgebot.config import CONFIG_NAME
+from judgebot.daemon.data import DataDirectory
+from judgebot.diplomat.registry import UnknownBot, check_bot_name
+from judgebot.views.templates import render
+
+app = typer.Typer()
+
+GAME = "dppa"
+_RESULTS = re.compile(r" - ([SF]\d+[MRB])\w* Results")
+_CENTRES = re.compile(r"^(\w+): +(\d+) Supply center", re.MULTILINE)
+_ENDED = re.compile(r"^:: Judge: \S+ +Game: .*\n(?:::.*\n)*?:: Deadline: \w+X\b", re.MULTILINE)
+
+
+@app.command()
+def demo(
+    data: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="An empty directory for the game. By default a new one."),
+    ] = None,
+    bot: Annotated[str, typer.Option(metavar="NAME", help="Who plays all seven powers.")] = "dumb",
+    years: Annotated[
+        int, typer.Option(min=1, max=99, metavar="N", help="Call it a draw after this many.")
+    ] = 10,
+) -> None:
+    """Start a daemon on loopback, create a game by mail, and watch computer players play it."""
+    try:
+        bot = check_bot_name(bot)
+    except UnknownBot as error:
+        fail(str(error), status=2)
+    with clear_errors():
+        home = _prepare(data, years)
+        with running_daemon(home) as master:
+            typer.echo(f"The daemon is listening on {master.listener}. Mailing {JUDGE}:\n")
+            _create(master, bot)
+            _print(_follow(master))
+            _print(_reply_to(master, f"SUMMARY {GAME}"))
+    _say_where_to_look(home)
+
+
+def _prepare(data: Path | None, years: int) -> Path:
+    home = data.expanduser().absolute() if data else Path(mkdtemp(prefix="judgebot-demo-"))
+    DataDirectory(home).create()
+    if any(home.iterdir()):
+        fail(f"{home} is not empty: the demonstration needs a directory of its own")
+    (home / CONFIG_NAME).write_text(render("daemon/demo.toml", address=JUDGE, years=years), encoding="utf-8")
+    return home
+
+
+def _create(master: Correspondent, bot: str) -> None:
+    script = f"CREATE ?{GAME} {{password}} gunboat\nBECOME MASTER\nSET NO PRESS\nSET LIST\nSET BOTS 7 {bot}\nSIGNOFF"
+    typer.echo("".join(f"    {line}\n" for line in script.format(password="********").splitlines()))
+    master.write(script.format(password=secrets.token_hex(8)))
+    typer.echo("The bots are thinking. On a first run they take a moment to compile.\n")
+
+
+def _follow(master: Correspondent) -> EmailMessage:
+    """Print a line for each game year until the game ends, and return the last report."""
+    report = None
+    while True:
+        mail = master.next_mail()
+        text = text_of(mail)
+        if phase := _RESULTS.search(mail["Subject"]):
+            report = mail
+            if centres := _CENTRES.findall(text):
+                counts = "  ".join(f"{power} {count:>2}" for power, count in centres)
+                typer.echo(f"{phase[1][1:-1]}  {counts}")
+        if report and _ENDED.search(text):
+            return report
+
+
+def _reply_to(master: Correspondent, commands: str) -> EmailMessage:
+    question = master.write(commands)
+    while (mail := master.next_mail())["In-Reply-To"] != question:
+        pass
+    return mail
+
+
+def _print(mail: EmailMessage) -> None:
+    typer.secho(f"\n=== {mail['Subject']}\n", bold=True)
+    typer.echo(text_of(mail))
+
+
+def _say_where_to_look(home: Path) -> None:
+    program = sys.argv[0] if Path(sys.argv[0]).name == "judgebot" else "judgebot"
+    command = shlex.join([program, "serve", "--data", str(home), "--web", "127.0.0.1:8080"])
+    typer.echo(
+        f"\nThe game's mail, with a map in each report, is in {DataDirectory(home).maildir / 'new'}.\n"
+        f"To step through the game in a browser, run\n\n    {command}\n\n"
+        f"and open http://127.0.0.1:8080/games/{GAME}"
+    )

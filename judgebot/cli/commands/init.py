@@ -1,0 +1,43 @@
+"""`judgebot init`."""
+
+import json
+import shlex
+from typing import Annotated
+
+import typer
+
+from judgebot.cli.site import ConfigOption, DataOption, clear_errors, fail
+from judgebot.config import CONFIG_NAME, Config, default_data, overridden
+from judgebot.daemon.data import DataDirectory
+from judgebot.views.templates import render
+
+app = typer.Typer()
+
+
+@app.command()
+def init(
+    config: ConfigOption = None,
+    data: DataOption = None,
+    address: Annotated[str | None, typer.Option(metavar="ADDRESS", help="The judge's address.")] = None,
+    keeper: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Who is told of faults.")] = None,
+) -> None:
+    """Write a commented config. It never overwrites one."""
+    home = (data or default_data()).expanduser().absolute()
+    file = config.expanduser().absolute() if config else home / CONFIG_NAME
+    with clear_errors():
+        given = {"keeper": keeper} | ({"mail.address": address} if address else {})
+        settings = overridden(Config(data=home), given)
+        if file.exists():
+            fail(f"{file} already exists: edit it, or move it away first")
+        if file.parent == home:
+            DataDirectory(home).create()
+        file.parent.mkdir(parents=True, exist_ok=True)
+        text = render("daemon/judgebot.toml", config=settings, quoted=_quoted)
+        with file.open("x", encoding="utf-8") as output:
+            output.write(text)
+    option = f" --config {shlex.quote(str(file))}" if config or data else ""
+    typer.echo(f"Wrote {file}. Edit it, then:\n\n    judgebot check{option}\n    judgebot serve{option}")
+
+
+def _quoted(value: object) -> str:
+    return json.dumps(str(value), ensure_ascii=False)

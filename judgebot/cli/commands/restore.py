@@ -1,0 +1,28 @@
+"""`judgebot restore`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from judgebot.cli.site import ConfigOption, DataOption, clear_errors, load
+from judgebot.daemon import backups
+from judgebot.daemon.data import DataDirectory
+from judgebot.mail.queues import real_time
+
+app = typer.Typer()
+
+
+@app.command()
+def restore(
+    archive: Annotated[Path, typer.Argument(help="A file made by `judgebot backup`.")],
+    config: ConfigOption = None,
+    data: DataOption = None,
+) -> None:
+    """Go back to a backup, even while the daemon runs. The data that it replaces is kept."""
+    directory = DataDirectory(load(config, data).data)
+    with clear_errors():
+        replaced = backups.restore(archive, directory, real_time())
+    typer.echo(f"Restored {archive} into {directory.path}. Players get the time since then back.")
+    if replaced:
+        typer.echo(f"What it replaces is in {replaced}; delete that when you are sure.")

@@ -1,0 +1,152 @@
+"""The due pass: read the mail, then do what the clock has made due, then set the bots to work."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable
+from datetime import datetime, timedelta
+from functools import partial
+from typing import Protocol
+
+from judgebot.daemon.attempts import Attempts
+from judgebot.daemon.bots import Bots
+from judgebot.daemon.errors import describe_fault
+from judgebot.daemon.handling import Handler
+from judgebot.daemon.site import Site
+from judgebot.daemon.tidying import Tidying
+from judgebot.daemon.uptime import SHORTEST_OUTAGE, Uptime
+from judgebot.judge.gamemaster import Judge
+
+log = logging.getLogger(__name__)
+
+_GAMES_A_PASS = 10
+"""Few, so that replies don't wait behind a crowd of deadlines."""
+_PAUSE_AFTER_FAULT = 1.0
+_CHORES_EVERY = timedelta(seconds=1)
+
+
+class Mailbox(Protocol):
+    """An IMAP mailbox, where orders may be waiting that we have not yet seen."""
+
+    drained_at: datetime | None
+    error: str | None
+
+    def poll_now(self) -> None: ...
+
+
+class Engine:
+    def __init__(
+        self, site: Site, mailbox: Mailbox | None = None, on_letters: Callable[[], None] = lambda: None
+    ) -> None:
+        self._site = site
+        self._mailbox = mailbox
+        self._on_letters = on_letters
+        self._nudged = asyncio.Event()
+        self._handler = Handler(site)
+        self._attempts = Attempts(site)
+        self._uptime = Uptime(site, self._attempts)
+        self._tidying = Tidying(site)
+        self._last_pass: datetime | None = None
+        self._woke_at: datetime | None = None
+        self._last_chores: datetime | None = None
+        self.bots = Bots(site, self._attempts, self.nudge)
+        self.error: str | None = None
+        """Why the last pass failed."""
+        self.active_at = time.monotonic()
+
+    def nudge(self) -> None:
+        """Have a pass run soon. Passes are idempotent, so this is never wrong."""
+        self._nudged.set()
+
+    async def run(self) -> None:
+        try:
+            while True:
+                await self._nudged.wait()
+                self._nudged.clear()
+                await self._guarded_pass()
+                await asyncio.sleep(0)
+        finally:
+            await self.bots.stop()
+
+    async def _guarded_pass(self) -> None:
+        try:
+            await self.run_pass()
+        except Exception as error:
+            if (why := describe_fault(error)) != self.error:
+                log.error("work is held back, and nothing is lost: %s", why)
+            self.error = why
+            self._uptime.interrupt()
+            await asyncio.sleep(_PAUSE_AFTER_FAULT)
+        else:
+            if self.error:
+                log.info("work goes on")
+            self.error = None
+
+    async def run_pass(self) -> None:
+        site = self._site
+        now = site.now()
+        # Both are taken before the inbox is drained: whatever arrived by the horizon is handled first.
+        horizon = self._horizon(now)
+        newest = site.inbox.newest_id()
+        if horizon and not self._uptime.advance(horizon):
+            horizon = None
+        while site.inbox.waits_up_to(newest) and self._handler.handle_next():
+            await self._breathe()
+        if site.judge:
+            await self._wake_games(site.judge, now, horizon)
+            self._do_chores(site.judge, now)
+        await self._wake_seats(now)
+        self.bots.fill([site.client, site.judge] if site.judge else [site.client])
+        self._tidying.run()
+        await self._breathe()
+
+    async def _breathe(self) -> None:
+        """Between transactions, let the listener and the sender have their turn."""
+        self.active_at = time.monotonic()
+        self._on_letters()
+        await asyncio.sleep(0)
+
+    def _horizon(self, now: datetime) -> datetime | None:
+        """The time before which all mail is in the inbox; None while the mailbox can't be read."""
+        last, self._last_pass = self._last_pass, now
+        if last and now - last >= SHORTEST_OUTAGE and not self._site.config.clock_file:
+            self._uptime.interrupt()  # the machine slept, or the process was stopped
+            self._woke_at = now
+        if self._mailbox is None:
+            return now
+        drained = self._mailbox.drained_at
+        if self._mailbox.error or drained is None or (self._woke_at and drained < self._woke_at):
+            self._uptime.interrupt()
+            return None
+        self._woke_at = None
+        return min(drained, now)
+
+    async def _wake_games(self, judge: Judge, now: datetime, horizon: datetime | None) -> None:
+        names = self._due_games(judge, now)
+        if horizon is None or not names:
+            return
+        if self._mailbox and horizon < now:
+            self._mailbox.poll_now()
+            names = self._due_games(judge, horizon)
+        for name in names:
+            self._attempts.run(f"running the game {name}", partial(judge.wake, name, horizon))
+            await self._breathe()
+        if len(names) == _GAMES_A_PASS:
+            self.nudge()
+
+    def _due_games(self, judge: Judge, by: datetime) -> list[str]:
+        resting = self._attempts.resting()
+        names = judge.due(by, limit=_GAMES_A_PASS + len(resting))
+        return [name for name in names if f"running the game {name}" not in resting][:_GAMES_A_PASS]
+
+    def _do_chores(self, judge: Judge, now: datetime) -> None:
+        if self._last_chores is None or abs(now - self._last_chores) >= _CHORES_EVERY:
+            self._attempts.run("housekeeping", partial(judge.housekeeping, now))
+            self._last_chores = now
+
+    async def _wake_seats(self, now: datetime) -> None:
+        """Seats keep their timers through a mailbox outage: the other Judge won't wait for us."""
+        client = self._site.client
+        for seat in client.due(now):
+            self._attempts.run(f"playing seat {seat}", partial(client.wake, seat, now))
+            await self._breathe()

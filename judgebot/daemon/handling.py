@@ -1,0 +1,131 @@
+"""Handles the inbox: one transaction a mail, holding the game's changes, the replies and its removal."""
+
+import logging
+from dataclasses import replace
+
+from judgebot.daemon.errors import describe_fault
+from judgebot.daemon.replies import answer, capped
+from judgebot.daemon.site import TERMINAL, Site
+from judgebot.letters import Incoming, Letter
+from judgebot.mail.addresses import domain_of
+from judgebot.mail.decode import Automatic, Bounce, Refused, decode, decode_for_seat
+from judgebot.mail.queues import Delivery, real_time
+from judgebot.store.database import is_storage_fault
+from judgebot.store.inbox import StoredMail
+from judgebot.views.templates import render
+
+log = logging.getLogger(__name__)
+
+_MOST_ATTEMPTS = 3
+
+
+class Handler:
+    def __init__(self, site: Site) -> None:
+        self._site = site
+        self._has_finished_one = False
+
+    def handle_next(self) -> bool:
+        """False if no mail waits. A storage fault is raised, and leaves the mail where it is."""
+        site = self._site
+        if (mail := site.inbox.oldest()) is None:
+            return False
+        if mail.attempts >= _MOST_ATTEMPTS:
+            self._set_aside(mail, f"the daemon stopped {mail.attempts} times while handling it")
+            return True
+        # A mail that kills or hangs the process is first in line at the next start. So only
+        # a process's first mail needs the extra commit that counts the attempt.
+        if not self._has_finished_one:
+            with site.transaction():
+                site.inbox.note_attempt(mail.id)
+            self._has_finished_one = True
+        try:
+            with site.transaction():
+                if site.inbox.take(mail.id):
+                    site.post(self._letters_for(mail))
+        except Exception as error:
+            if is_storage_fault(error):
+                raise
+            self._set_aside(mail, describe_fault(error))
+        return True
+
+    def _letters_for(self, mail: StoredMail) -> list[Letter]:
+        site = self._site
+        decoded = decode(delivery_of(mail), site.config.mail)
+        if isinstance(decoded, Bounce):
+            return self._bounced(decoded)
+        if site.judge is None or not isinstance(decoded, Incoming) or self._is_for_seat(mail, decoded):
+            for_seat = decode_for_seat(delivery_of(mail), site.config.mail)
+            if isinstance(for_seat, Incoming) and self._is_for_seat(mail, for_seat):
+                return site.client.receive(mail.recipient, for_seat, site.now())
+        if isinstance(decoded, Automatic):
+            return _ignore(mail, decoded.reason)
+        if site.judge is None:
+            return _ignore(mail, "it is for no seat, and this daemon's own Judge is switched off")
+        incoming = decoded.incoming if isinstance(decoded, Refused) else decoded
+        if not mail.typed and _claims_terminal(incoming):
+            return _ignore(mail, "it claims to come from the terminal")
+        if isinstance(decoded, Refused):
+            log.info("mail %d from %s is refused: %s", mail.id, incoming.sender, decoded.reason)
+            refusal = answer(incoming, render("daemon/refused.txt", reason=decoded.reason))
+            return capped(site, replace(incoming, lines=()), [refusal])
+        log.debug("mail %d from %s", mail.id, incoming.sender)
+        letters = site.judge.receive(incoming, site.now())
+        return letters if mail.typed else capped(site, incoming, letters)
+
+    def _is_for_seat(self, mail: StoredMail, incoming: Incoming) -> bool:
+        return self._site.client.owns(mail.recipient, incoming.sender)
+
+    def _bounced(self, bounce: Bounce) -> list[Letter]:
+        """Anyone can write a bounce, so only one that quotes a Message-ID of ours is believed."""
+        ours = self._site.outbox.note_bounce(bounce.message_id) if bounce.message_id else None
+        if ours is None:
+            log.info("a bounce that is about no mail of ours is ignored")
+            return []
+        log.warning("mail to %s bounced", ours[0])
+        return report_bounce(self._site, *ours)
+
+    def _set_aside(self, mail: StoredMail, why: str) -> None:
+        site = self._site
+        log.error("mail %d is set aside: %s", mail.id, why)
+        incoming = self._person_behind(mail)
+        with site.transaction():
+            site.inbox.set_aside(mail.id, why, real_time())
+            if incoming:
+                notice = answer(incoming, render("daemon/set_aside.txt", keeper=site.config.keeper))
+                site.post(capped(site, replace(incoming, lines=()), [notice]))
+            sender = incoming.sender if incoming else mail.sender
+            site.tell_keeper("a mail was set aside", "keeper_set_aside", id=mail.id, sender=sender, why=why)
+
+    def _person_behind(self, mail: StoredMail) -> Incoming | None:
+        """Whom to tell of a failure: nobody for automatic mail, or for another Judge's."""
+        try:
+            decoded = decode(headers_of(mail), self._site.config.mail)
+            incoming = decoded.incoming if isinstance(decoded, Refused) else decoded
+            if isinstance(incoming, Incoming) and self._site.judge and not self._is_for_seat(mail, incoming):
+                return incoming if mail.typed or not _claims_terminal(incoming) else None
+        except Exception as error:  # perhaps the very fault that we are reporting
+            log.error("the sender of mail %d can't be told: %s", mail.id, describe_fault(error))
+        return None
+
+
+def delivery_of(mail: StoredMail) -> Delivery:
+    return Delivery(mail.raw, mail.sender, mail.recipient, mail.arrived, trusted=mail.trusted)
+
+
+def headers_of(mail: StoredMail) -> Delivery:
+    """The mail without its body, which is the likelier cause of a failure."""
+    headers = mail.raw.replace(b"\r\n", b"\n").partition(b"\n\n")[0]
+    return replace(delivery_of(mail), raw=headers + b"\n\n")
+
+
+def report_bounce(site: Site, address: str, game: str | None) -> list[Letter]:
+    return site.judge.report_bounce(address, game, site.now()) if site.judge and game else []
+
+
+def _claims_terminal(incoming: Incoming) -> bool:
+    return TERMINAL in (domain_of(incoming.sender), domain_of(incoming.reply_to or ""))
+
+
+def _ignore(mail: StoredMail, why: str) -> list[Letter]:
+    log.info("mail %d is neither run nor answered: %s", mail.id, why)
+    return []

@@ -1,0 +1,48 @@
+"""The daemon's own answers, and the cap on replies that ends a mail loop which headers don't reveal."""
+
+import logging
+
+from judgebot.daemon.site import Site
+from judgebot.letters import Incoming, Letter, Priority
+from judgebot.protocol.script import is_command
+from judgebot.views.templates import render
+
+log = logging.getLogger(__name__)
+
+
+def answer(incoming: Incoming, body: str) -> Letter:
+    """A reply that shows nothing of the mail but its subject."""
+    subject = incoming.subject if incoming.subject.lower().startswith("re:") else f"Re: {incoming.subject}"
+    return Letter(
+        to=incoming.sender,
+        subject=subject.strip(),
+        body=body,
+        priority=Priority.REPLY,
+        in_reply_to=incoming.message_id,
+        references=incoming.references,
+    )
+
+
+def capped(site: Site, incoming: Incoming, letters: list[Letter]) -> list[Letter]:
+    """The letters, less any replies to an address that has had too many this hour.
+
+    The commands have run all the same, and results and press still go: From can be forged,
+    and a rival must not be able to use up a player's allowance to keep their orders out.
+    """
+    limits = site.config.limits
+    has_commands = any(map(is_command, incoming.lines))
+    limit = limits.replies_per_hour if has_commands else limits.empty_replies_per_hour
+    kept = []
+    for letter in letters:
+        kind = "replies" if has_commands else "empty replies"
+        is_reply = letter.priority is Priority.REPLY
+        count = site.records.tally(f"{kind} {letter.to.lower()}", site.now()) if is_reply else 0
+        if count <= limit:
+            kept.append(letter)
+        elif count == limit + 1:
+            log.warning("%s has had %d %s within an hour, and gets no more for now", letter.to, limit, kind)
+            body = render("daemon/capped.txt", limit=limit, has_commands=has_commands)
+            kept.append(
+                Letter(letter.to, "Too many mails", body, Priority.REPLY, in_reply_to=letter.in_reply_to)
+            )
+    return kept

@@ -1,0 +1,178 @@
+"""`judgebot serve`: starts every part, keeps them running, and stops them in order."""
+
+import asyncio
+import signal
+import sqlite3
+import time
+from collections.abc import Callable, Coroutine, Mapping
+from contextlib import AsyncExitStack, closing, suppress
+from dataclasses import replace
+from datetime import UTC, timedelta
+from functools import cache, partial
+from typing import Any
+
+from apscheduler.schedulers.asyncio import AsyncIOScheduler
+
+from judgebot.config import Config, Endpoint
+from judgebot.daemon import systemd
+from judgebot.daemon.checks import check_files
+from judgebot.daemon.data import DataDirectory
+from judgebot.daemon.engine import Engine
+from judgebot.daemon.errors import SetupError
+from judgebot.daemon.health import TROUBLE, snapshot_of
+from judgebot.daemon.queues import Dispatch, Intake
+from judgebot.daemon.site import Site
+from judgebot.letters import Attachment
+from judgebot.mail.build import Composer
+from judgebot.mail.listener import Listener, inherited_socket
+from judgebot.mail.maildir import Maildir
+from judgebot.mail.poller import Poller
+from judgebot.mail.relay import Relay
+from judgebot.mail.sender import Sender
+from judgebot.store.database import open_database
+from judgebot.store.games import SqliteGames
+from judgebot.views.pictures.attachment import draw
+from judgebot.web.site import Snapshot
+
+_TICK_SECONDS = 0.5
+_LAST_SENDING_SECONDS = 3
+_STALLED_SECONDS = 60
+
+
+def serve(config: Config, flags: Mapping[str, object], announce: Callable[[str], None]) -> None:
+    """Run until SIGTERM or SIGINT. `flags` are the overridden settings that other commands should share."""
+    check_files(config)
+    with DataDirectory(config.data).locked(), closing(Site(config)) as site:
+        site.publish_flags(flags)
+        asyncio.run(Service(site).run(announce))
+
+
+class Service:
+    def __init__(self, site: Site) -> None:
+        self._site = site
+        config, home = site.config, site.data.path
+        transport = Relay(config.relay, config.mail, home) if config.relay else Maildir(site.data.maildir)
+        self._sender = Sender(Dispatch(site), transport, Composer(config.mail, self._draw))
+        self._intake = Intake(site, on_mail=lambda: self._engine.nudge())
+        self._poller = config.imap and Poller(config.imap, config.mail, self._intake, site.now, home)
+        self._engine: Engine = Engine(site, self._poller, on_letters=self._sender.wake)
+        self._stopping = asyncio.Event()
+        self._crash: BaseException | None = None
+
+    async def run(self, announce: Callable[[str], None]) -> None:
+        for stop in (signal.SIGTERM, signal.SIGINT):
+            asyncio.get_running_loop().add_signal_handler(stop, self._stopping.set)
+        # Parts stop in the reverse of this order: no new mail, then no new work, then the last sending.
+        async with AsyncExitStack() as parts:
+            parts.push_async_callback(self._finish_sending, self._start(self._sender.run()))
+            for task in (self._engine.run(), systemd.feed_watchdog()):
+                parts.push_async_callback(_cancel, self._start(task))
+            places = [await self._listen(parts), self._serve_pages(parts)]
+            if self._poller:
+                parts.push_async_callback(_cancel, self._start(self._poller.run()))
+            self._schedule(parts)
+            for place in filter(None, places):
+                announce(place)
+            systemd.notify("READY=1")
+            await self._stopping.wait()
+            systemd.notify("STOPPING=1")
+        if self._crash:
+            raise self._crash
+
+    def _start(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        """If a part crashes the daemon ends, to be restarted, and doesn't limp on without it."""
+
+        def ended(task: asyncio.Task[None]) -> None:
+            if not task.cancelled() and task.exception():
+                self._crash = task.exception()
+                self._stopping.set()
+
+        task = asyncio.create_task(work)
+        task.add_done_callback(ended)
+        return task
+
+    async def _listen(self, parts: AsyncExitStack) -> str:
+        config, socket = self._site.config, inherited_socket()
+        if not (config.listener.enabled or socket):
+            return "ready, with no listener"
+        listener = Listener(config.listener, config.mail, self._intake, self._site.now)
+        place = Endpoint(*await listener.start(socket))
+        parts.push_async_callback(listener.stop)
+        return f"listening on {place}"
+
+    def _serve_pages(self, parts: AsyncExitStack) -> str | None:
+        config = self._site.config
+        if config.web.listen is None:
+            return None
+        from judgebot.web.server import start_web  # megabytes that a daemon without pages can spare
+        from judgebot.web.site import Site as WebSite
+
+        connection = cache(partial(open_database, self._site.data.database))  # for the web's own thread
+        try:
+            server = start_web(
+                config.web.listen,
+                site=WebSite(address=config.mail.address, code=config.judge.code, timezone=config.judge.zone),
+                open_games=lambda: SqliteGames(connection()),
+                snapshot=lambda: self._snapshot(connection()),
+                private=config.web.private,
+            )
+        except OSError as error:
+            raise SetupError(
+                f"the pages can't be served: {error}. Change --web, or [web] in the config"
+            ) from None
+        parts.callback(server.stop)
+        return f"pages at http://{Endpoint(config.web.listen.host, server.port)}/"
+
+    def _schedule(self, parts: AsyncExitStack) -> None:
+        """The scheduler holds no deadline: those are rows. It only has the due pass run."""
+        scheduler = AsyncIOScheduler(
+            timezone=UTC, job_defaults={"misfire_grace_time": None, "coalesce": True}
+        )
+        scheduler.add_job(self._tick, "interval", seconds=_TICK_SECONDS)
+        scheduler.start()
+        parts.callback(scheduler.shutdown, wait=False)
+        self._engine.nudge()
+
+    async def _tick(self) -> None:
+        self._engine.nudge()
+        site = self._site
+        report = "\n".join(f"{part}: {why}" for part, why in self._trouble().items())
+        with suppress(sqlite3.Error):  # the due pass reports storage faults
+            if report != (site.records.fact(TROUBLE) or ""):
+                with site.transaction():
+                    site.records.set_fact(TROUBLE, report)
+
+    def _trouble(self) -> dict[str, str]:
+        """What is failing, in words for anyone, and why, in words for the operator."""
+        stalled = time.monotonic() - self._engine.active_at > _STALLED_SECONDS
+        parts = {
+            "mail can't be stored": self._intake.error,
+            "mail can't be sent": self._sender.error,
+            "the mailbox can't be read": self._poller and self._poller.error,
+            "games are held up": self._engine.error or ("the due pass is not running" if stalled else None),
+        }
+        return {part: why for part, why in parts.items() if why}
+
+    def _snapshot(self, connection: sqlite3.Connection) -> Snapshot:
+        stored, bots = snapshot_of(connection, self._site.now()), self._engine.bots
+        return replace(
+            stored,
+            problems=(*self._trouble(), *stored.problems),
+            bot_turns=bots.turns,
+            bot_failures=bots.failures,
+            bot_time=timedelta(seconds=bots.seconds),
+        )
+
+    def _draw(self, attachment: Attachment) -> bytes:
+        return draw(attachment, self._site.config.judge.variant_directories)
+
+    async def _finish_sending(self, sending: asyncio.Task[None]) -> None:
+        """A mail cut off now is still a row, and goes after the next start."""
+        self._sender.stop()
+        await asyncio.wait([sending], timeout=_LAST_SENDING_SECONDS)
+        await _cancel(sending)
+
+
+async def _cancel(task: asyncio.Task[None]) -> None:
+    task.cancel()
+    await asyncio.wait([task])

@@ -1,0 +1,114 @@
+"""Mail typed at a terminal. It goes through the inbox like any other, and its answers stay in the store."""
+
+import asyncio
+import time
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import partial
+
+from adjudicator import Order
+from judgebot.daemon.attempts import Attempts
+from judgebot.daemon.bots import Bots
+from judgebot.daemon.handling import Handler
+from judgebot.daemon.site import TERMINAL, Site
+from judgebot.diplomat.bot import BotTurn
+from judgebot.judge.game import Game
+from judgebot.judge.gamemaster import Judge
+from judgebot.letters import Letter
+from judgebot.mail.addresses import domain_of
+from judgebot.mail.queues import Delivery
+
+_LOOK_SECONDS = 0.05
+_PATIENCE_SECONDS = 180
+
+
+@dataclass(frozen=True, slots=True)
+class _OneGame:
+    """The judge, with the bots' turns of every other game hidden."""
+
+    judge: Judge
+    name: str
+
+    def bot_turns(self, limit: int, skip: Collection[str] = ()) -> list[BotTurn]:
+        return self.judge.bot_turns(limit, skip=skip, game=self.name)
+
+    def submit_bot_orders(self, key: str, orders: Sequence[Order], now: datetime) -> list[Letter]:
+        return self.judge.submit_bot_orders(key, orders, now)
+
+
+class Terminal:
+    """With no daemon it does the work itself, but runs only games that nobody plays by mail."""
+
+    def __init__(self, site: Site, judge: Judge, address: str, show: Callable[[Letter], None]) -> None:
+        self._site = site
+        self._judge = judge
+        self._address = address
+        self._show = show
+        self._handler = Handler(site)
+        self._attempts = Attempts(site)
+        self._bots = Bots(site, self._attempts, on_orders=lambda: None)
+        self._games: set[str] = set()
+
+    async def send(self, text: str) -> bool:
+        """Show the reply, and any results that follow at once. False if we tired of waiting for them."""
+        site = self._site
+        heading = f"From: {self._address}\nSubject: Commands\nContent-Type: text/plain; charset=utf-8\n\n"
+        raw = (heading + text).encode(errors="replace")
+        with site.transaction():
+            mail = site.accept(Delivery(raw, self._address, site.config.mail.address, site.now()), typed=True)
+        return await self._follow(mail or 0)
+
+    def show_waiting(self) -> int:
+        rows = self._site.outbox.for_terminal(self._address)
+        for row in rows:
+            self._show(row.letter)
+            if row.letter.game:
+                self._games.add(row.letter.game)
+            with self._site.transaction():
+                self._site.outbox.remove(row.id)
+        return len(rows)
+
+    async def close(self) -> None:
+        await self._bots.stop()
+
+    async def _follow(self, mail: int) -> bool:
+        progress_at = time.monotonic()
+        while time.monotonic() - progress_at < _PATIENCE_SECONDS:
+            alone = not self._site.data.is_served()
+            moving = [game for game in self._moving_games() if not alone or _all_at_terminal(game)]
+            # Asked before the letters are shown, so that none can slip in between.
+            busy = moving or self._site.inbox.waits_up_to(mail)
+            if self.show_waiting():
+                progress_at = time.monotonic()
+            elif not busy:
+                return True
+            else:
+                if alone:
+                    self._work(moving)
+                await asyncio.sleep(_LOOK_SECONDS)
+        return False
+
+    def _moving_games(self) -> list[Game]:
+        games = filter(None, map(self._site.games.load, self._games))
+        return [game for game in games if _needs_nobody(game, self._site.now())]
+
+    def _work(self, games: list[Game]) -> None:
+        self._handler.handle_next()
+        now = self._site.now()
+        for game in games:
+            if not game.thinking:
+                self._attempts.run(f"running the game {game.name}", partial(self._judge.wake, game.name, now))
+        self._bots.fill([_OneGame(self._judge, game.name) for game in games])
+
+
+def _needs_nobody(game: Game, now: datetime) -> bool:
+    """Whether it will go on at once, with no person to order and no deadline to pass."""
+    people_are_ready = all(seat.ready for seat in game.seats.values() if not seat.bot)
+    is_due = game.wake_at is not None and game.wake_at <= now
+    forced = game.clock is not None and game.clock.forced
+    return (people_are_ready or forced) and (is_due or bool(game.thinking))
+
+
+def _all_at_terminal(game: Game) -> bool:
+    return all(domain_of(member.address) == TERMINAL for member in (*game.masters, *game.players))
