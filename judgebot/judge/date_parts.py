@@ -32,6 +32,7 @@ class DateParts:
     clock: time | None = None
     zone: tzinfo | None = None
     span: timedelta | None = None
+    span_in_hours: bool = False
     words: set[str] = field(default_factory=set)
     """Every word typed, in lower case."""
 
@@ -105,6 +106,7 @@ def _read_clock(parts: DateParts, match: re.Match[str]) -> None:
 
 def _read_span(parts: DateParts, match: re.Match[str]) -> None:
     parts.span = (parts.span or timedelta(0)) + float(match[1]) * _UNITS[match[2][0]]
+    parts.span_in_hours |= match[2][0] in "hm"
 
 
 def _read_offset(parts: DateParts, match: re.Match[str]) -> None:

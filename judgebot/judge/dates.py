@@ -32,6 +32,9 @@ def read_absence(text: str, now: datetime, zone: tzinfo) -> Absence:
     first, *last = re.split(
         r"\s(?:to|until|till|through|-|–)\s", " ".join(text.split()), maxsplit=1, flags=re.I
     )
+    # In `12 to 17 Feb` the month serves both days.
+    if last and first.isdecimal() and (month := read_parts(last[0], _abbreviations(zone, now)).month):
+        first = " ".join((first, *MONTHS[month - 1 : month]))
     start = _read(first, now, zone, time(0), None)
     end = _read(last[0], start, zone, time(23, 59), start) if last else start + DAY
     if end <= start:
@@ -70,7 +73,7 @@ def _after_span(parts: DateParts, span: timedelta, now: datetime, current: datet
         raise DateError(f"That gives both a day and a length of time. {EXAMPLES}")
     start = current.astimezone(now.tzinfo) if current and "later" in parts.words else now
     # Whole days keep the time on the wall when the clocks change; hours are real hours.
-    moment = (start.astimezone(UTC) + span).astimezone(now.tzinfo) if span % DAY else start + span
+    moment = (start.astimezone(UTC) + span).astimezone(now.tzinfo) if parts.span_in_hours else start + span
     return _on_clock(moment.date(), parts.clock, now.tzinfo, typed=True) if parts.clock else moment
 
 
@@ -114,7 +117,7 @@ def _coming_weekday(parts: DateParts, weekday: int, now: datetime) -> date:
 def _numbered_day(parts: DateParts, number: int, now: datetime) -> date:
     days = list(_days_matching(parts, number, now.date()))
     if not days:
-        month = MONTHS[parts.month - 1] if parts.month in range(1, 13) else "that month"
+        month = MONTHS[parts.month - 1] if parts.month and parts.month <= len(MONTHS) else "that month"
         raise DateError(f"There is no day {number} in {month}. {EXAMPLES}")
     if parts.year is not None and parts.month is not None:
         return days[0]
