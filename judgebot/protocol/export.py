@@ -4,7 +4,8 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from adjudicator import Position, Result, Turn, position_to_json
+from adjudicator import Position, Result, Turn
+from judgebot.diplomat.records import game_to_json
 from judgebot.letters import Attachment
 from judgebot.protocol.export_dpp import dpp_text
 from judgebot.protocol.export_saved_game import MAPS, saved_game
@@ -34,24 +35,15 @@ def export(form: str, turns: Sequence[Turn], position: Position, game: str) -> A
 
 
 def game_record(turns: Sequence[Turn], position: Position) -> dict[str, Any]:
-    """The position with its `history`, which is what the JSON commands read."""
-    return {**position_to_json(position), "history": [_played(turn) for turn in turns]}
+    """The position and its `history`, as the JSON commands read them, with each turn's results added."""
+    record = game_to_json(position, turns)
+    for entry, turn in zip(record["history"], turns, strict=True):
+        entry["results"] = [{"power": item.order.power, **result_to_json(item)} for item in turn.results]
+    return record
 
 
 def result_to_json(result: Result) -> dict[str, Any]:
     return {"order": str(result.order), "outcome": list(map(str, result.outcome)), "reason": result.reason}
-
-
-def _played(turn: Turn) -> dict[str, Any]:
-    orders: dict[str, list[str]] = {}
-    for result in turn.results:
-        if result.given:
-            orders.setdefault(result.order.power, []).append(str(result.order))
-    return {
-        **position_to_json(turn.before),
-        "orders": dict(sorted(orders.items())),
-        "results": [{"power": result.order.power, **result_to_json(result)} for result in turn.results],
-    }
 
 
 def _json_file(name: str, record: dict[str, Any]) -> Attachment:

@@ -72,7 +72,7 @@ def _intended_route(position: Position, move: Move, own: Sequence[Order]) -> tup
     if not _has_idle_fleet(position, move, route, own):
         return route
     # The player may be counting on an ally's fleets, whose orders are secret.
-    fleets = (position.occupants[sea] for sea in sorted(position.convoy_fleets))
+    fleets = (unit for unit in position.units if unit.province in position.board.seas)
     hoped_for = [Convoy(fleet, move.unit, move.destination) for fleet in fleets if fleet.power != move.power]
     return tuple(convoy_route(move, position, [*own, *hoped_for]))
 

@@ -19,6 +19,7 @@ from adjudicator import (
     SupportMove,
     Unit,
     Waive,
+    province_of,
 )
 
 _WIDE_LABEL = 25
@@ -52,8 +53,7 @@ def result_line(board: Board, result: Result) -> str:
             return wide_line(board, order.power, _adjustment(board, order, given=result.given))
         case _:
             action = _action(board, order, result.route) if result.given else ", No Order Processed"
-            # That a dislodged unit was destroyed is told below the orders.
-            notes = _annotation([word for word in result.outcome if word is not Outcome.DESTROYED])
+            notes = _annotation([word for word in result.outcome if _is_printed(word, result)])
             return f"{board.powers[order.power].name}: {unit_name(board, order.unit)}{action}.{notes}"
 
 
@@ -65,6 +65,14 @@ def unused_build_lines(position: Position, power: str, ordered: int, *, final: b
     if unusable > 0:
         texts.append(f"{counted(unusable, 'unusable build')} {'waived' if final else 'pending'}.")
     return [wide_line(position.board, power, text) for text in texts]
+
+
+def _is_printed(word: Outcome, result: Result) -> bool:
+    """njudge marks no useless convoy, calls no support cut by the unit it attacks, and lists losses apart."""
+    order = result.order
+    if word is Outcome.CUT and isinstance(order, SupportMove) and result.by:
+        return result.by.province != province_of(order.destination)
+    return word is not Outcome.DESTROYED and not (word is Outcome.VOID and isinstance(order, Convoy))
 
 
 def _annotation(outcome: Sequence[Outcome]) -> str:

@@ -13,8 +13,7 @@ from judgebot.views.order_lines import place_in_prose, result_line, unit_name, w
 from judgebot.views.templates import render
 
 _NONE: Mapping[str, str] = MappingProxyType({})
-_RETREAT_WIDTH = 78
-_OWNERSHIP_WIDTH = 79
+_WIDTH = 78
 _OWNER_LABEL = 10
 
 
@@ -32,19 +31,17 @@ def starting_position(position: Position) -> str:
     board = position.board
     groups = _by_power(board, position.units)
     lines = [[_unit_line(board, unit, aligned=True) + "." for unit in units] for units in groups]
-    return render("reports/start.txt", when=_when(position.phase), groups=lines)
+    return render("reports/start.txt", when=season_and_year(position.phase), groups=lines)
 
 
 def results(turn: Turn, game: str, number: int, marks: Mapping[str, str] = _NONE) -> str:
     """From the heading to the dislodgements and, at the end of a fall, the ownership of centres."""
-    phase = turn.before.phase
-    closes_fall = phase.season is Season.FALL and phase.kind is not PhaseKind.ADJUSTMENT
     return render(
         "reports/results.txt",
-        heading=_heading(phase, "results", game, number),
+        heading=_heading(turn.before.phase, "results", game, number),
         groups=_result_groups(turn),
-        dislodged=_dislodgements(turn),
-        ownership=ownership(turn.after, marks) if closes_fall and not turn.after.dislodged else "",
+        dislodged=dislodgements(turn),
+        ownership=closing_ownership(turn, marks),
     )
 
 
@@ -52,7 +49,9 @@ def next_phase(position: Position, game: str) -> str:
     """The line that follows results, given the position that they led to."""
     kind = position.phase.kind
     name = kind.name.title() + ("" if kind is PhaseKind.MOVEMENT else "s")
-    return render("reports/next.txt", over=position.over, game=game, name=name, when=_when(position.phase))
+    return render(
+        "reports/next.txt", over=position.over, game=game, name=name, when=season_and_year(position.phase)
+    )
 
 
 def confirmation(position: Position, power: str, orders: Sequence[Order], game: str, number: int) -> str:
@@ -84,11 +83,18 @@ def position_status(position: Position, game: str, number: int, marks: Mapping[s
     return render(
         "reports/status.txt",
         kind=position.phase.kind.name.title(),
-        when=_when(position.phase),
+        when=season_and_year(position.phase),
         label=turn_label(game, number),
         groups=[[_status_line(position, unit) for unit in units] for units in groups],
         ownership=ownership(position, marks),
     )
+
+
+def closing_ownership(turn: Turn, marks: Mapping[str, str] = _NONE) -> str:
+    """The ownership of centres if the turn ended a fall; otherwise nothing."""
+    phase = turn.before.phase
+    in_fall = phase.season is Season.FALL and phase.kind is not PhaseKind.ADJUSTMENT
+    return ownership(turn.after, marks) if in_fall and not turn.after.dislodged else ""
 
 
 def ownership(position: Position, marks: Mapping[str, str] = _NONE) -> str:
@@ -106,13 +112,13 @@ def ownership(position: Position, marks: Mapping[str, str] = _NONE) -> str:
     )
 
 
-def _when(phase: Phase) -> str:
+def season_and_year(phase: Phase) -> str:
     return f"{phase.season_name} of {phase.year}"
 
 
 def _heading(phase: Phase, what: str, game: str, number: int) -> str:
     gap = " " if phase.kind is PhaseKind.MOVEMENT else "  "
-    return f"{phase.kind.name.title()} {what} for {_when(phase)}.{gap}({turn_label(game, number)})"
+    return f"{phase.kind.name.title()} {what} for {season_and_year(phase)}.{gap}({turn_label(game, number)})"
 
 
 def _by_power(board: Board, units: Iterable[Unit]) -> list[list[Unit]]:
@@ -148,7 +154,7 @@ def _result_groups(turn: Turn) -> list[list[str]]:
     return groups if kind is PhaseKind.MOVEMENT else [[line for lines in groups for line in lines]]
 
 
-def _dislodgements(turn: Turn) -> list[str]:
+def dislodgements(turn: Turn) -> list[str]:
     board = turn.before.board
     orders = (result.order for result in turn.results if Outcome.DISLODGED in result.outcome)
     sentences = (
@@ -157,17 +163,18 @@ def _dislodgements(turn: Turn) -> list[str]:
         for units in _by_power(board, (order.unit for order in orders if not isinstance(order, Waive)))
         for unit in units
     )
-    return [textwrap.fill(sentence, _RETREAT_WIDTH, break_on_hyphens=False) for sentence in sentences]
+    return [textwrap.fill(sentence, _WIDTH, break_on_hyphens=False) for sentence in sentences]
 
 
 def _owner_lines(board: Board, owner: str, centres: Iterable[str]) -> str:
-    return textwrap.fill(
-        ", ".join(sorted(board.provinces[centre].name for centre in centres)) + ".",
-        _OWNERSHIP_WIDTH,
-        initial_indent=f"{owner + ':':{_OWNER_LABEL}} ",
-        subsequent_indent=" " * (_OWNER_LABEL + 1),
-        break_on_hyphens=False,
-    )
+    """Lines break between names. As on njudge, a comma may stand one column further right than the stop."""
+    *names, last = sorted(board.provinces[centre].name for centre in centres)
+    lines = [f"{owner + ':':{_OWNER_LABEL}}"]
+    for item in (*(f" {name}," for name in names), f" {last}."):
+        if len(lines[-1] + item.removesuffix(",")) > _WIDTH:
+            lines.append(" " * _OWNER_LABEL)
+        lines[-1] += item
+    return "\n".join(lines)
 
 
 def _count_line(position: Position, power: str, mark: str | None) -> str:

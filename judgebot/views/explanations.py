@@ -1,0 +1,32 @@
+"""Results for people, with the reason for each outcome. No program would take them for a Judge's report."""
+
+from collections.abc import Sequence
+
+from adjudicator import Entry, Phase, Turn
+from judgebot.views.order_lines import result_line
+from judgebot.views.reports import closing_ownership, dislodgements, powers_in_order, season_and_year
+from judgebot.views.templates import render
+
+
+def explained_results(turn: Turn, entries: Sequence[Entry] = ()) -> str:
+    """`entries` are the orders as typed; those that were refused are listed last, where they are seen."""
+    board = turn.before.board
+    explained: dict[str, list[tuple[str, str]]] = {power: [] for power in powers_in_order(board)}
+    for result in turn.results:
+        line = result_line(board, result).removeprefix(f"{board.powers[result.order.power].name}:").strip()
+        explained[result.order.power].append((line, result.reason))
+    return render(
+        "reports/explained.txt",
+        board=board,
+        before=_title(turn.before.phase),
+        explained=explained,
+        dislodged=dislodgements(turn),
+        ownership=closing_ownership(turn),
+        after=turn.after,
+        next=_title(turn.after.phase),
+        refused=[entry for entry in entries if entry.result is None],
+    )
+
+
+def _title(phase: Phase) -> str:
+    return f"{season_and_year(phase)}, {phase.kind.name.lower()} phase"
