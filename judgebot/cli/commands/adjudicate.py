@@ -1,0 +1,98 @@
+"""`judgebot adjudicate`: one phase, for a program or for a human gamemaster."""
+
+import json
+import sys
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from adjudicator import Entry, Position, adjudicate_text, position_from_json, position_to_json
+from judgebot.cli.questions import JsonLines, VariantName, answer_in_json, plain_errors, read_object
+from judgebot.cli.variants import VariantDirs
+from judgebot.diplomat.records import texts_by_power
+from judgebot.protocol.export import result_to_json
+from judgebot.protocol.order_sheet import read_order_sheet
+
+app = typer.Typer()
+
+
+@app.command()
+def adjudicate(
+    orders: Annotated[
+        Path | None,
+        typer.Argument(help="A UTF-8 text file of orders. Without it, standard input.", show_default=False),
+    ] = None,
+    position: Annotated[
+        Path | None, typer.Option(help="The position in JSON, as --save writes it. Without it, the start.")
+    ] = None,
+    save: Annotated[Path | None, typer.Option(help="Write the next position to this file.")] = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="Save even if orders were refused; they count as not given.")
+    ] = False,
+    variant: VariantName = "standard",
+    variants: VariantDirs = None,
+    json_lines: JsonLines = False,
+) -> None:
+    """Adjudicate one phase and explain the results.
+
+    Write each power's name on a line, with its orders below or after a colon. # begins a comment.
+
+    \b
+        France: A Par - Bur; A Mar S A Par - Bur
+        Germany
+        A Mun - Bur
+
+    The exit status is 1 if an order was refused.
+    """
+    directories = variants or ()
+    if json_lines and (position or save):
+        raise typer.BadParameter(
+            "with --json each line holds its position, so leave out --position and --save"
+        )
+    with plain_errors():
+        if json_lines:
+            answer_in_json(orders, partial(_answer, variant=variant, directories=directories))
+        else:
+            start = position_from_json({"variant": variant} | read_object(position), directories)
+            _adjudicate_sheet(start, orders, save, force=force)
+
+
+def _answer(request: dict[str, Any], variant: str, directories: Sequence[Path]) -> dict[str, object]:
+    position = position_from_json({"variant": variant} | request, directories)
+    turn, entries = adjudicate_text(position, texts_by_power(request.get("orders", {}), position.board))
+    return {"position": position_to_json(turn.after), "results": [_entry_to_json(entry) for entry in entries]}
+
+
+def _entry_to_json(entry: Entry) -> dict[str, object]:
+    answer = result_to_json(entry.result) if entry.result else {"error": str(entry.error)}
+    return {"power": entry.power, "text": entry.text, **answer}
+
+
+def _adjudicate_sheet(position: Position, sheet: Path | None, save: Path | None, *, force: bool) -> None:
+    # Jinja is slow to load, and the JSON form has no use for it.
+    from judgebot.views.explanations import explained_results
+
+    turn, entries = adjudicate_text(position, read_order_sheet(_read_lines(sheet), position))
+    typer.echo(explained_results(turn, entries), nl=False)
+    refused = any(entry.result is None for entry in entries)
+    if refused and not force:
+        if save:
+            typer.echo(f"\n{save} was not written. Correct the refused orders, or add --force.", err=True)
+        raise typer.Exit(1)
+    if save:
+        save.write_text(json.dumps(position_to_json(turn.after)) + "\n", encoding="utf-8")
+        typer.echo(f"\nSaved. To go on: judgebot adjudicate --position {save} ORDERS", err=True)
+
+
+def _read_lines(sheet: Path | None) -> list[str]:
+    from_input = sheet is None or str(sheet) == "-"
+    if from_input and sys.stdin.isatty():
+        typer.echo("Type the orders, such as 'France: A Par - Bur'. End with Ctrl-D.", err=True)
+    raw = sheet.read_bytes() if sheet and not from_input else sys.stdin.buffer.read()
+    try:
+        return raw.decode("utf-8-sig").splitlines()
+    except UnicodeDecodeError as error:
+        raise ValueError("the orders are not UTF-8 text: save them with that encoding") from error

@@ -1,0 +1,54 @@
+"""A gamemaster's sheet of orders: plain text, under a heading for each power."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+
+from adjudicator import OrderError, Position, parse_order, split_orders
+
+_DECORATION = " \t\xa0*=_[]-"
+_BULLET = re.compile(r"^(?:•|[0-9]+[.)])\s+")
+_HEADING = re.compile(r"([^:(]+?)\s*(?:\([^)]*\))?[\s*_]*(?:(:)(.*))?")
+
+
+def read_order_sheet(lines: Iterable[str], position: Position) -> dict[str, list[str]]:
+    """Each power's orders as written. Raises ValueError, naming the line, if it can't tell whose they are."""
+    orders: dict[str, list[str]] = {}
+    power = None
+    for number, line in enumerate(lines, 1):
+        text = _BULLET.sub("", line.partition("#")[0].strip(_DECORATION))
+        try:
+            power, text = _take_heading(text, power, position)
+            for order in split_orders(text):
+                orders.setdefault(power or _owner(order, position), []).append(order)
+        except ValueError as error:
+            raise ValueError(f"line {number}: {error}") from error
+    return orders
+
+
+def _take_heading(text: str, power: str | None, position: Position) -> tuple[str | None, str]:
+    """`France`, `France (Ann):` or `France: A Par H` gives the new power and the rest of the line."""
+    match = _HEADING.fullmatch(text)
+    if not match:
+        return power, text
+    name, colon, rest = match.groups("")
+    # A bare letter is more likely an order: W waives a build.
+    if (colon or len(name) > 1) and (found := position.board.find_power(name)):
+        return found.key, rest.strip(_DECORATION)
+    if colon:
+        names = ", ".join(power.name for power in position.board.powers.values())
+        raise ValueError(f"'{name}' is not a power. They are {names}. Begin a comment with #.")
+    return power, text
+
+
+def _owner(order: str, position: Position) -> str:
+    """Before any heading, an order belongs to the one power that could give it."""
+    owners = []
+    for power in position.board.powers:
+        with suppress(OrderError):
+            owners.append(parse_order(order, position, power).power)
+    if len(owners) != 1:
+        raise ValueError(
+            f"whose order is '{order}'? Put it under its power's name, or begin a comment with #."
+        )
+    return owners[0]
