@@ -1,0 +1,53 @@
+"""Outgoing mail as files, when there is no relay."""
+
+import asyncio
+import re
+from collections.abc import AsyncIterator, Sequence
+from datetime import timedelta
+from pathlib import Path
+
+from judgebot.mail.errors import MailError
+from judgebot.mail.files import sync_directory, write_durably
+from judgebot.mail.queues import Outgoing
+from judgebot.mail.transport import Parcel
+
+
+class Maildir:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self.rates: dict[timedelta, int] = {}
+        self._make_folders()
+
+    async def send(self, parcels: Sequence[Parcel]) -> AsyncIterator[tuple[Parcel, None]]:
+        await asyncio.to_thread(self._write, parcels)
+        for parcel in parcels:
+            yield parcel, None
+
+    async def rest(self) -> None:
+        """Nothing is held open."""
+
+    def _write(self, parcels: Sequence[Parcel]) -> None:
+        self._make_folders()
+        new, scratch = self._path / "new", self._path / "tmp"
+        try:
+            for parcel in parcels:
+                write_durably(new / _file_name(parcel.mail), parcel.raw.replace(b"\r\n", b"\n"), scratch)
+            sync_directory(new)
+        except OSError as error:
+            raise self._unwritable(error) from error
+
+    def _make_folders(self) -> None:
+        try:
+            for folder in ("tmp", "cur", "new"):
+                (self._path / folder).mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise self._unwritable(error) from error
+
+    def _unwritable(self, error: OSError) -> MailError:
+        return MailError(f"Cannot write mail to {self._path}: {error.strerror}. Check its space and owner.")
+
+
+def _file_name(mail: Outgoing) -> str:
+    """Names sort as the mail was queued, and a mail written again after a crash replaces itself."""
+    token = re.sub(r"\W", "", mail.message_id.partition("@")[0])
+    return f"{int(mail.queued.timestamp())}.{mail.id:010}.{token}"

@@ -1,0 +1,96 @@
+"""Finds where a reply's own words stop and the mail that it answers begins, in any language."""
+
+import re
+from collections.abc import Sequence
+
+from judgebot.mail.reading.wording import is_order, looks_like_command
+
+WINDOW = 8
+"""How many lines that are not blank the tests here look at."""
+_LONGEST = 400
+
+_ADDRESS = re.compile(r"\w@[\w-]+(?:\.\w|>)")
+_TIME = re.compile(r"(?<![\d+-])\d{1,2}[:h]\d\d(?!\d)|\b20\d\d\b.{1,12}\b\d{1,2}\.\d\d\b")
+_DATE = re.compile(r"(?<!\d)20\d\d(?!\d)|\b\d{1,2}[/.-]\d{1,2}[/.-]\d\d\b")
+_WROTE = re.compile(
+    r"\b(?:wrote|writes|schrieb|schreibt|écrit|escribió|scritto|escreveu|schreef|geschreven|skrev|kirjoitti"
+    r"|napisał|napsal|pisze|írta|yazdı|a scris|пишет|написал|έγραψε|כתב|كتب)|写道|寫道|書きました|작성",
+    re.IGNORECASE,
+)
+_BARE_ATTRIBUTION = re.compile(
+    r"(?!(?:as|i|we)\b)(?:\S+ ){1,4}(?:wrote|writes|schrieb|écrit) ?:|Quoting .*:", re.I
+)
+_DIVIDER = re.compile(
+    r"[-_=]{2,} ?[^-_=]{0,30}(?:origin|forward|reply|replied|ursprüng|weitergeleit|transfér|reenviad|inoltrat"
+    r"|oorspronk|doorgestuurd|ursprung|oprindel|opprinnel|alkuperä|orygin|původ|исходн|пересыл|原始|元の|원본"
+    r"|wrote)[^-_=]{0,30}[-_=]{2,}|begin forwarded message:|:: ?judge:",
+    re.IGNORECASE,
+)
+_FIELD = re.compile(r"\*?([^\W\d_][\w .'()-]{0,24}?) ?\*?:\*? ?(.*)")
+_FROM = re.compile(
+    r"from|von|de|da|van|från|fra|od|от|від|lähettäjä|feladó|kimden|από"
+    r"|מאת|من|差出人|发件人|寄件者|보낸 ?사람",
+    re.IGNORECASE,
+)
+_OTHER = re.compile(
+    r"sent|date|to|cc|subject|reply-to|gesendet|datum|an|betreff|envoyé|à|objet|enviad[oa](?: e[lm])?|fecha"
+    r"|para|asunto|inviato|data|a|oggetto|assunto|verzonden|aan|onderwerp|skickat|till|ämne|sendt|til|emne"
+    r"|wysłano|do|temat|отправлено|дата|кому|тема|送信日時|宛先|件名|发送时间|收件人|主题",
+    re.IGNORECASE,
+)
+_REGISTRATION = re.compile(r"e-?mail|name|phone|timezone|birthdate|address|site", re.IGNORECASE)
+
+
+def starts_history(ahead: Sequence[str]) -> bool:
+    """Whether an old mail, with no quote marks, starts here. `ahead` is clean and has no blank lines."""
+    ahead = [line[:_LONGEST] for line in ahead]
+    if _is_header_block(ahead):
+        return True
+    divided = bool(_DIVIDER.match(ahead[0]))
+    introduction = divided + attribution_length(ahead[divided:])
+    if not introduction:
+        return False
+    # Where the old mail is marked, new lines may still come between its own, or below.
+    marked = any(line.startswith(">") for line in ahead[: introduction + 1])
+    return not marked or ahead[0].startswith("::")
+
+
+def attribution_length(ahead: Sequence[str]) -> int:
+    """Over how many lines `On 1 March 2026, Judge <judge@example.org> wrote:` runs, if it starts here."""
+    text = ""
+    for length, line in enumerate(ahead[:3], start=1):
+        if is_order(line) or looks_like_command(line):
+            break
+        text = f"{text} {line[:_LONGEST]}".strip()
+        if _is_attribution(text):
+            return length
+        if not (_DATE.search(text) or _TIME.search(text)):
+            break
+    return 0
+
+
+def _is_attribution(text: str) -> bool:
+    dated = bool(_DATE.search(text) or _TIME.search(text))
+    address, verb = _ADDRESS.search(text), _WROTE.search(text)
+    if text.endswith((":", "---")):
+        return dated + bool(address) + bool(verb) >= 2 or bool(_BARE_ATTRIBUTION.fullmatch(text))
+    # Some phones run the old mail on, on the same line.
+    return bool(dated and address and verb and ":" in text[verb.end() : verb.end() + 4])
+
+
+def _is_header_block(ahead: Sequence[str]) -> bool:
+    first = _FIELD.fullmatch(ahead[0])
+    if not first or _REGISTRATION.fullmatch(first[1]) or is_order(ahead[0]):
+        return False
+    if _FROM.fullmatch(first[1]) and _ADDRESS.search(first[2]):
+        return True
+    fields = [field for field in map(_FIELD.fullmatch, ahead[:6]) if field and not is_order(field[0])]
+    labels = [field[1] for field in fields]
+    if _FROM.fullmatch(first[1]) or _OTHER.fullmatch(first[1]):
+        adjoining = len(ahead) > 1 and _FIELD.fullmatch(ahead[1])
+        if adjoining and any(map(_FROM.fullmatch, labels)) and any(map(_OTHER.fullmatch, labels)):
+            return True
+    # In any other language: three fields in a row, with an address and a time among them.
+    values = " ".join(field[2] for field in fields)
+    in_a_row = [field[0] for field in fields[:3]] == list(ahead[:3]) and len(fields) >= 3
+    return in_a_row and bool(_ADDRESS.search(values) and _TIME.search(values))

@@ -1,0 +1,187 @@
+"""Picks out the lines that the sender typed for the judge."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from judgebot.mail.errors import Unreadable
+from judgebot.mail.reading.history import WINDOW, attribution_length, starts_history
+from judgebot.mail.reading.plain import clean
+from judgebot.mail.reading.wording import (
+    is_client_signature,
+    is_order,
+    is_sign_off,
+    is_surely_command,
+    looks_like_command,
+    may_be_order,
+)
+from judgebot.protocol.script import closes_text, is_command, opens_text, read_keyword
+
+MAX_LINES = 5000
+
+_SIGNATURE = "-- "  # RFC 3676, section 4.3
+_SENTENCE_WORDS = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Script:
+    lines: tuple[str, ...]
+    commands: tuple[str, ...]
+    """The same without the text of press."""
+    certain: bool
+    """False if it is empty, or is only a sentence that begins with a command's word."""
+
+
+def find_script(lines: Sequence[str], author: str = "") -> Script:
+    """`author` is the From header, by which a name signed below the orders is known."""
+    return _Reader(lines, author).read()
+
+
+class _Reader:
+    """Walks the lines that are not blank. Prose is held back, and passed on only if more script follows."""
+
+    def __init__(self, lines: Sequence[str], author: str) -> None:
+        self._typed = lines
+        cleaned = [">" if line.startswith(">") else clean(line) for line in lines]
+        self._numbers = [number for number, line in enumerate(cleaned) if line]
+        self._clean = [cleaned[number] for number in self._numbers]
+        self._name = set(author.partition("<")[0].lower().replace(",", " ").replace('"', " ").split())
+        self._lines: list[str] = []
+        self._commands: list[str] = []
+        self._held: list[str] = []
+        self._sentence: list[str] = []
+        self._last_kept = -2
+        self._below_sign_off = False
+        self._looked_at = 0
+
+    def read(self) -> Script:
+        index = 0
+        while index < len(self._clean):
+            index = self._step(index)
+        if not self._lines:
+            return Script(tuple(self._sentence), tuple(self._sentence), certain=False)
+        return Script(tuple(self._lines), tuple(self._commands), certain=True)
+
+    def _step(self, index: int) -> int:
+        """Deal with one line, and say which comes next."""
+        line = self._clean[index]
+        if line.startswith(">"):
+            self._held.clear()
+            return index + 1
+        self._count_line()
+        if self._is_script(line):
+            return self._take(index)
+        if self._typed[self._numbers[index]] == _SIGNATURE or starts_history(self._ahead(index)):
+            return len(self._clean)
+        if length := attribution_length(self._ahead(index)):
+            return index + length
+        if is_sign_off(line) or set(line.lower().strip(".").split()) <= self._name:
+            self._below_sign_off = True
+            self._held.clear()
+        elif self._is_attempt(index):
+            return self._take(index)
+        else:
+            self._hold(line)
+        return index + 1
+
+    def _is_script(self, line: str) -> bool:
+        if is_client_signature(line):
+            return False
+        return (is_surely_command if self._below_sign_off else looks_like_command)(line) or is_order(line)
+
+    def _is_attempt(self, index: int) -> bool:
+        """Whether a line that we cannot place should reach the judge, to be read there or called an error."""
+        line = self._clean[index]
+        if self._below_sign_off:
+            return False
+        shouted = line.split()[0].isupper()
+        if not self._lines:
+            return shouted and is_command(line)
+        if may_be_order(line) or (shouted and read_keyword(line)[0] not in (None, "IF")):
+            return True
+        introduces_quote = line.endswith(":") and self._ahead(index)[1:2] == [">"]
+        if self._held or introduces_quote or len(line.split()) >= _SENTENCE_WORDS:
+            return False
+        # Names and sentences begin with one capital; mistyped commands seldom do.
+        terse = len(line.split()) <= 5 and (line.isupper() or line.islower()) and line[-1].isalnum()
+        return self._numbers[index] == self._last_kept + 1 or (terse and line.isascii() and "." not in line)
+
+    def _hold(self, line: str) -> None:
+        if self._below_sign_off:
+            self._held += [line] if may_be_order(line) else []
+        elif self._lines:
+            self._held.append(line)
+        elif is_command(line) and not self._sentence:
+            self._sentence = [line]
+
+    def _take(self, index: int) -> int:
+        line = self._clean[index]
+        if read_keyword(line)[0] == "SIGNON" and self._only_greeted():
+            self._lines, self._commands, self._held = [], [], []
+        self._keep(index)
+        if opens_text(line):
+            index = self._take_text(index)
+        over = index >= len(self._clean) or read_keyword(self._clean[index])[0] == "SIGNOFF"
+        return len(self._clean) if over else index + 1
+
+    def _only_greeted(self) -> bool:
+        """HELLO also signs on, so `Hello dear judge` is known for a greeting only by a SIGNON after it."""
+        if not self._commands or not self._commands[0].lower().startswith("hello"):
+            return False
+        return not any(looks_like_command(line) or is_order(line) for line in self._commands[1:])
+
+    def _keep(self, index: int) -> None:
+        for kept in (self._lines, self._commands):
+            kept += [*self._held, self._clean[index]]
+        self._held.clear()
+        self._last_kept = self._numbers[index]
+        self._below_sign_off = False
+
+    def _take_text(self, opener: int) -> int:
+        """Keep press as typed, and give the index of its closing line, or one past the end if it has none."""
+        start = self._numbers[opener] + 1
+        closer = self._closer(opener)
+        if closer is not None:
+            self._lines += [line.rstrip() for line in self._typed[start : self._numbers[closer]]]
+            self._keep(closer)
+            return closer
+        last = opener
+        while last + 1 < len(self._clean) and not self._ends_letter(last + 1):
+            last += 1
+        self._lines += [line.rstrip() for line in self._typed[start : self._numbers[last] + 1]]
+        return len(self._clean)
+
+    def _closer(self, opener: int) -> int | None:
+        """An ENDPRESS in the old mail below closes nothing: what follows it there are old orders."""
+        in_history = False
+        for index in range(opener + 1, len(self._clean)):
+            line = self._clean[index]
+            if line.startswith(">"):
+                continue
+            self._count_line()
+            old_script = read_keyword(line)[0] in ("SIGNON", "SIGNOFF") or opens_text(line)
+            if in_history and old_script and looks_like_command(line):
+                return None
+            if closes_text(line, self._clean[opener]):
+                return index
+            in_history = in_history or (not line.startswith("::") and starts_history(self._ahead(index)))
+        return None
+
+    def _ends_letter(self, index: int) -> bool:
+        line = self._clean[index]
+        if line.startswith(">"):
+            return False
+        ahead = self._ahead(index)
+        signed = line == "--" or line.startswith("_" * 10) or is_client_signature(line)
+        return signed or starts_history(ahead) or attribution_length(ahead) > 0
+
+    def _ahead(self, index: int) -> list[str]:
+        """The next lines. Where an address was wrapped before its `>`, that line is no quote."""
+        ahead = self._clean[index : index + WINDOW]
+        if ahead[1:2] == [">"] and ahead[0].count("<") > ahead[0].count(">"):
+            ahead[1] = clean(self._typed[self._numbers[index + 1]])
+        return ahead
+
+    def _count_line(self) -> None:
+        self._looked_at += 1
+        if self._looked_at > MAX_LINES:
+            raise Unreadable(f"Your mail has over {MAX_LINES:,} lines. Send it in several parts.")

@@ -1,0 +1,162 @@
+"""Tells a line that is meant for the judge from one meant for people. Lines come cleaned.
+
+Nothing here reads an order: a wrong guess towards "order" costs its sender an error message, while one
+towards "prose" would lose it in silence, so the tests lean to the first.
+"""
+
+import re
+from functools import cache
+
+from adjudicator import load_variant, variant_names
+from judgebot.protocol.script import read_keyword
+
+_LONGEST = 300
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_TOKEN = re.compile(r"[^\W_]+|-+>?|=?>")
+_UNITS = _words("a f army fleet unit")
+_VERBS = _words(
+    "- h s c m d r b w t hold holds stand stands move moves to support supports sup convoy convoys "
+    "transport transports ferry retreat retreats disband disbands build builds remove removes waive waives"
+)
+_LEADING_VERBS = _words("move hold support convoy retreat disband build remove debuild waive army fleet")
+_LINKS = _words("the in at of from an via by and sea gulf ocean bay coast north south east west nc sc ec wc")
+# The usual shape, whatever the map and however misspelt.
+_TERSE_ORDER = re.compile(
+    r"(?:\w+: ?)?[af] \w{3}(?: ?[/(]\w\w\)?)?(?: ?-+>? ?\w{3}\b| (?:h|holds?|d)\W*$| [sc] (?:[af] )?\w{3}\b)"
+    r"|\w{3} ?->? ?\w{3}$|(?:w|waive)(?: \d+)?(?: builds?)?\.?$",
+    re.IGNORECASE,
+)
+_SMALL_WORDS = _words(
+    "us our your you the of this that these for my is are was we and please in on it out me to at with be "
+    "have has not if any all from now here there him her them"
+)
+_FREE_ARGUMENT = ("SET", "HISTORY", "SIGNON", "CREATE", "OBSERVE")
+_NO_ARGUMENT = _words("BULLETIN CLEAR ENDIF PAUSE PREDICT REGISTER RESIGN RESUME SIGNOFF TERMINATE VERSION")
+_PRESS_OPTION = re.compile(r"$|[+-]|(?:to|gr[ae]y|white|(?:no )?fake|(?:un)?anonymous(?:ly)?)\b", re.I)
+
+_VALEDICTION = re.compile(
+    r"(?:(?:many|with|all the|kind|kindest|best|warm|warmest|yours|mit|viele|liebe|beste|bien|met|med|un"
+    r"|freundlichen?|vriendelijke|vänliga?|venlig|vennlig|cordiali|distinti|vielen) )*"
+    r"(?:thanks?(?: you| again| a lot| in advance)?|thx|cheers|regards|best|wishes|sincerely|yours|bye|br"
+    r"|good luck|have fun|take care|danke?|gr(?:ü|ue)(?:ß|ss)en?|gru(?:ß|ss)|mfg|lg|vg|merci|cordialement"
+    r"|amicalement|amitiés|salutations|à bientôt|bonne journée|gracias|saludos?|abrazo|atentamente|grazie"
+    r"|saluti|ciao|obrigad[oa]|abraços?|cumprimentos|atenciosamente|groet(?:en|jes)?|bedankt|mvg|mvh|tack"
+    r"|hälsning(?:ar)?|hilsen|terveisin|kiitos|pozdrawiam|dziękuję|s pozdravem|üdvözlettel|saygılarımla"
+    r"|спасибо|с уважением|з повагою|よろしくお願い\w*|谢谢|감사합니다)"
+    r"(?:[ ,.!:;)、。&-]+\w+){0,4}\W*"
+    r"|[-~/]{1,2} ?[^\W\d_]+\.?(?: \w+\.?)?"
+    r"|(?:disclaimer|confidential(?:ity)?|legal notice|important notice)\b.*",
+    re.IGNORECASE,
+)
+# Whatever the language, these lines name the device or the program.
+_CLIENT_SIGNATURE = re.compile(
+    r"(?<![a-z])(?:iphone|ipad|android|ios|galaxy|samsung|huawei|xperia|blackberry|smartphone|outlook"
+    r"|yahoo ?(?:mail|!)|proton ?mail|tuta(?:nota)?|bluemail|thunderbird|k-9|gmail mobile|(?:for|für) windows"
+    r"|avast|avg)(?![a-z])|^sent (?:from|with|via|using) ",
+    re.IGNORECASE,
+)
+_RULE = re.compile(r"(?:[-_=*~#+.] ?){2,}|-|[-_=*~]{2,}[^-_=*~].*[-_=*~]{2,}|\[(?:image|cid):.*")
+
+
+@cache
+def _map_words() -> tuple[frozenset[str], frozenset[str]]:
+    """The words that name places, and those that name powers, on all our maps."""
+    places: set[str] = set()
+    powers: set[str] = set()
+    for board in map(load_variant, variant_names()):
+        for province in board.provinces.values():
+            places.update(_tokens(" ".join((province.code, province.name, *province.aliases))))
+        for power in board.powers.values():
+            powers.update(_tokens(f"{power.name} {power.adjective}"))
+    return frozenset(places - _LINKS - _VERBS - _UNITS), frozenset(powers)
+
+
+def _tokens(line: str) -> list[str]:
+    return [token if token.isalnum() else "-" for token in _TOKEN.findall(line[:_LONGEST].lower())]
+
+
+def _unknown(tokens: list[str]) -> list[str]:
+    vocabularies = (*_map_words(), _UNITS, _VERBS, _LEADING_VERBS, _LINKS)
+    return [token for token in tokens if not any(token in words for words in vocabularies)]
+
+
+def _names_place(tokens: list[str]) -> bool:
+    return not _map_words()[0].isdisjoint(tokens) or ("north" in tokens and "sea" in tokens)
+
+
+def is_order(line: str) -> bool:
+    """Whether the line is surely an order, even below a signature."""
+    if _TERSE_ORDER.match(line):
+        return True
+    tokens = _tokens(line)
+    if len(tokens) < 2 or tokens[0] == "-" or not _names_place(tokens):
+        return False
+    typed = tokens[0] in _UNITS or tokens[0] in _LEADING_VERBS
+    acts = not _VERBS.isdisjoint(tokens)
+    return (typed or acts) and len(_unknown(tokens)) <= (typed and acts)
+
+
+def may_be_order(line: str) -> bool:
+    """Whether the line could be an attempt at one."""
+    tokens = _tokens(line)
+    if len(tokens) < 2:
+        return False
+    if len(tokens) <= 8 and (tokens[0] in _LEADING_VERBS or tokens[0] == "f"):
+        return True
+    acts = not _VERBS.isdisjoint(tokens)
+    if tokens[0] == "a" and (acts or _names_place(tokens[1:2])) and len(tokens) <= 8:
+        return True
+    return acts and _names_place(tokens) and 2 * len(_unknown(tokens)) <= len(tokens)
+
+
+def breaks_off(line: str) -> bool:
+    """Whether it ends in the middle of an order."""
+    tokens = _tokens(line[-20:])
+    return bool(tokens) and tokens[-1] in ("-", "a", "f", "s", "c") and not read_keyword(line)[0]
+
+
+def looks_like_command(line: str) -> bool:
+    """Whether it begins with a command's word, and does not go on as a sentence."""
+    keyword, argument = read_keyword(line)
+    words = argument[:_LONGEST].lower().split()
+    if keyword is None:
+        return line.upper() == "END"
+    if keyword in ("PRESS", "BROADCAST"):
+        return bool(_PRESS_OPTION.match(argument))
+    if keyword in ("IF", "ELSE IF"):
+        return _names_place(_tokens(argument)) and len(words) < 20
+    if keyword == "PROCESS" or keyword in _NO_ARGUMENT:
+        return not re.search(r"\w", argument) or (keyword == "PROCESS" and bool(re.search(r"\d", argument)))
+    if words and words[0] in _SMALL_WORDS and (keyword, words[0]) not in (("SET", "all"), ("SET", "not")):
+        return False
+    if keyword in _FREE_ARGUMENT:
+        return True
+    sentence = len(words) > 5 or ", " in argument or argument.endswith(("!", "?", ":", ","))
+    return not sentence and sum(word in _SMALL_WORDS for word in words) < 2
+
+
+def is_surely_command(line: str) -> bool:
+    """The same, but not taken in by `Help Desk` or `Version: 2` in a signature."""
+    keyword, argument = read_keyword(line)
+    titled = argument[:2].istitle() and argument[1:2].islower()
+    always = keyword in ("SET", "SIGNON", "PRESS", "BROADCAST", "PHASE", "BECOME", "IF", "ELSE IF")
+    return looks_like_command(line) and (always or not (titled or ":" in line.partition(" ")[0]))
+
+
+def is_client_signature(line: str) -> bool:
+    """`Sent from my iPhone`, `Outlook für Android herunterladen`."""
+    short = len(line) < 120 and line.count(" ") < 14 and "@" not in line
+    return short and bool(_CLIENT_SIGNATURE.search(line)) and read_keyword(line)[0] in (None, "GET")
+
+
+def is_sign_off(line: str) -> bool:
+    """Whether it begins the end of a letter: a rule, a farewell or a client's signature."""
+    if len(line) > _LONGEST or is_order(line):
+        return False
+    ends = bool(_RULE.fullmatch(line) or _VALEDICTION.fullmatch(line)) or is_client_signature(line)
+    return ends and not may_be_order(line)

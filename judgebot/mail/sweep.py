@@ -1,0 +1,99 @@
+"""One pass over the mailbox: store each mail, and only then delete it."""
+
+import logging
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from judgebot.letters import Incoming
+from judgebot.mail.arrival import delivery_of, recipients_of
+from judgebot.mail.automatic import Bounce
+from judgebot.mail.decode import decode
+from judgebot.mail.errors import MailError
+from judgebot.mail.headers import split_mail
+from judgebot.mail.imap import Mailbox
+from judgebot.mail.queues import Clock, Delivery, real_time
+from judgebot.mail.settings import ImapSettings, MailSettings
+
+_MOST_FETCHES = 3
+_DELETED_AT_ONCE = 50
+
+log = logging.getLogger(__name__)
+
+
+class Sweeper:
+    def __init__(
+        self,
+        settings: ImapSettings,
+        mail: MailSettings,
+        store: Callable[[Sequence[Delivery]], None],
+        clock: Clock,
+    ) -> None:
+        self._settings = settings
+        self._mail = mail
+        self._store = store
+        self._clock = clock
+        # A mail's name is its folder, UIDVALIDITY and UID, so after a renumbering all are looked at anew.
+        self._passed_over: dict[str, set[str]] = {}
+        self._failed_fetches: Counter[str] = Counter()
+
+    def sweep(self, mailbox: Mailbox) -> int:
+        """Say how many mails were stored. The main folder comes last, and so stays selected."""
+        main, spam = self._settings.folder, mailbox.spam_folder()
+        stored = self._sweep_folder(mailbox, spam) if spam and spam != main else 0
+        return stored + self._sweep_folder(mailbox, main)
+
+    def _sweep_folder(self, mailbox: Mailbox, folder: str) -> int:
+        validity, uids = mailbox.open(folder)
+        names = {uid: f"imap:{self._settings.user}:{folder}:{validity}:{uid}" for uid in uids}
+        passed_over = self._passed_over.setdefault(folder, set())
+        passed_over.intersection_update(names.values())
+        fresh = [uid for uid in uids if names[uid] not in passed_over]
+        stored = 0
+        for start in range(0, len(fresh), _DELETED_AT_ONCE):
+            batch = fresh[start : start + _DELETED_AT_ONCE]
+            if taken := [uid for uid in batch if self._take(mailbox, folder, uid, names[uid])]:
+                mailbox.delete(taken)
+                passed_over.update(names[uid] for uid in taken)  # In case the server keeps them after all.
+                stored += len(taken)
+        if not passed_over.issuperset(names.values()):
+            raise MailError(f"{self._settings.host} did not hand over a mail in {folder}.")
+        return stored
+
+    def _take(self, mailbox: Mailbox, folder: str, uid: int, name: str) -> bool:
+        # One byte over the limit is enough for the mail to be refused as too large.
+        fetched = mailbox.fetch(uid, self._mail.max_bytes + 1)
+        if fetched is None:
+            self._failed_fetches[name] += 1
+            if self._failed_fetches[name] >= _MOST_FETCHES:
+                log.error("Mail %d in %s cannot be fetched, and is left there", uid, folder)
+                self._passed_over[folder].add(name)
+            return False
+        deliveries = self._deliveries(*fetched, name)
+        if folder != self._settings.folder and not self._is_meant_for_us(deliveries[0]):
+            self._passed_over[folder].add(name)
+            return False
+        self._store(deliveries)
+        return True
+
+    def _deliveries(self, raw: bytes, received: datetime, name: str) -> list[Delivery]:
+        now = self._clock()
+        rehearsal_offset = timedelta(seconds=round((now - real_time()).total_seconds()))
+        arrived = min(received + rehearsal_offset, now)
+        deliveries = (
+            delivery_of(raw, self._mail, arrived, recipient=recipient, trusted=True)
+            for recipient in recipients_of(split_mail(raw)[0], self._mail)
+        )
+        return [replace(each, key=each.key or f"{name}:{each.recipient}") for each in deliveries]
+
+    def _is_meant_for_us(self, suspect: Delivery) -> bool:
+        """Real spam stays where it is: an answer would go to whomever it names as its sender."""
+        if suspect.recipient != self._mail.address or b":: Judge:" in suspect.raw:
+            return True
+        try:
+            reading = decode(suspect, self._mail)
+        except Exception:
+            log.exception("A mail in the spam folder cannot be read, and is left there")
+            return False
+        return isinstance(reading, Bounce) or (isinstance(reading, Incoming) and bool(reading.lines))
