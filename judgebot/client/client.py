@@ -1,0 +1,110 @@
+"""All the seats of one daemon. Each method runs inside the caller's transaction."""
+
+import logging
+from collections.abc import Container, Sequence
+from datetime import datetime
+from pathlib import Path
+
+from adjudicator import Order
+from judgebot.client.desk import Desk, Home
+from judgebot.client.intake import take_in
+from judgebot.client.repository import SeatRepository
+from judgebot.client.seat import AT_ONCE, Seat
+from judgebot.client.settings import ClientSettings
+from judgebot.client.steward import advance
+from judgebot.diplomat.bot import BotTurn, Situation
+from judgebot.letters import Incoming, Letter
+from judgebot.protocol.order_writer import complete_orders, write_order
+
+KEY_PREFIX = "seat:"
+_log = logging.getLogger(__name__)
+
+
+class Client:
+    def __init__(
+        self,
+        settings: ClientSettings,
+        repository: SeatRepository,
+        *,
+        address: str,
+        keeper: str | None,
+        directories: Sequence[Path] = (),
+    ) -> None:
+        self._seats = repository
+        self._home = Home(settings, address.lower(), keeper, directories)
+
+    def owns(self, recipient: str, sender: str) -> bool:
+        """Whether this mail must be kept from our own Judge, which would answer it and start a loop."""
+        return self._seats.claims(sender.lower(), self._tag(recipient))
+
+    def receive(self, recipient: str, mail: Incoming, now: datetime) -> list[Letter]:
+        seats = self._seats.find(mail.sender.lower(), self._tag(recipient))
+        if len(seats) > 1:
+            # Seats share the plain address. Each passes over mail about another's game.
+            words = f"{mail.subject}\n{mail.text}".lower()
+            answered = [seat for seat in seats if seat.token in mail.subject]
+            seats = answered or [seat for seat in seats if seat.game in words]
+        if not seats:
+            _log.info(
+                "dropped mail from %r to %r: no seat has that Judge and address", mail.sender, recipient
+            )
+        letters = []
+        for seat in seats:
+            desk = Desk(seat, self._home, now)
+            take_in(desk, mail)
+            letters += self._close(desk)
+        return letters
+
+    def due(self, now: datetime) -> list[int]:
+        return self._seats.due(now)
+
+    def wake(self, seat_id: int, now: datetime) -> list[Letter]:
+        seat = self._seats.get(seat_id)
+        return self._close(Desk(seat, self._home, now)) if seat else []
+
+    def bot_turns(self, limit: int, skip: Container[str] = ()) -> list[BotTurn]:
+        """Each is offered again until it is answered. `skip` holds the keys already being thought about."""
+        turns: list[BotTurn] = []
+        for seat in filter(None, map(self._seats.get, self._seats.thinking())):
+            if len(turns) >= limit:
+                break
+            desk = Desk(seat, self._home, AT_ONCE)
+            if _key(seat) not in skip and (planned := desk.planned()):
+                situation = Situation(planned[0], planned[1], desk.outlook().turns())
+                turns.append(BotTurn(_key(seat), seat.bot, situation, urgent=True))
+        return turns
+
+    def submit_bot_orders(self, key: str, orders: Sequence[Order], now: datetime) -> list[Letter]:
+        seat = self._seats.get(int(key.split(":")[1]))
+        if seat is None or seat.plan is None or not seat.thinking or key != _key(seat):
+            return []
+        desk = Desk(seat, self._home, now)
+        if planned := desk.planned():
+            position, power, _ = planned
+            complete = complete_orders(position, power, orders)
+            seat.plan.orders, seat.plan.confirmed = [str(order) for order in complete], seat.advice
+            if seat.advice:
+                lines = [write_order(order, position.board) for order in complete]
+                name = position.board.powers[power].name
+                news = f"has advice for {position.phase}"
+                desk.tell_operator(
+                    "advice", news, power=name, phase=position.phase, orders=lines, doubt=desk.doubt
+                )
+        return self._close(desk)
+
+    def _close(self, desk: Desk) -> list[Letter]:
+        trouble = desk.seat.trouble
+        advance(desk)
+        if desk.seat.trouble and (desk.seat.trouble != trouble or desk.letters):
+            _log.warning("seat %d in %s: %s", desk.seat.id, desk.seat.game, desk.seat.trouble)
+        self._seats.save(desk.seat)
+        return desk.letters
+
+    def _tag(self, recipient: str) -> str:
+        local = recipient.lower().rpartition("@")[0]
+        own = self._home.address.rpartition("@")[0]
+        return "" if local == own or "+" not in local else local.rpartition("+")[2]
+
+
+def _key(seat: Seat) -> str:
+    return f"{KEY_PREFIX}{seat.id}:{seat.plan.key if seat.plan else ''}"

@@ -1,0 +1,98 @@
+"""Checks what a Judge has on file against what was sent, and mends the difference."""
+
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from adjudicator import Move, Order, OrderError, PhaseKind, Position, Waive, parse_order
+from judgebot.client.desk import Desk
+from judgebot.client.seat import Dialect, Plan
+from judgebot.protocol.order_writer import complete_orders
+from judgebot.protocol.reading import Report
+
+MOST_MISMATCHES = 5
+
+
+def check_confirmation(desk: Desk, report: Report, serial: int | None) -> None:
+    """`serial` is that of the mail which the report answers, if it says."""
+    seat, plan, planned = desk.seat, desk.seat.plan, desk.planned()
+    if not (plan and plan.serial and planned) or report.paused or (serial or plan.serial) < plan.serial:
+        return
+    position, power, sent = planned
+    if report.phase not in (None, position.phase):
+        return
+    missing = _missing(desk.seat.dialect, report, position, power, sent)
+    if missing is None:
+        return
+    if _lists_other_units(report, position, power):
+        seat.suspicion = "the Judge's confirmation lists other units than the position that we hold"
+    plan.confirmed = not missing and not report.errors
+    if plan.confirmed:
+        seat.trouble = seat.trouble if desk.doubt else ""
+    else:
+        _mend(desk, plan, report, complete_orders(position, power, Counter(sent) - Counter(missing)))
+
+
+def _mend(desk: Desk, plan: Plan, report: Report, without_missing: Sequence[Order]) -> None:
+    """First the same orders go again, spelt in full. What is refused twice gives way to something safe."""
+    plan.mismatches += 1
+    plan.refusals += report.errors
+    plan.serial, desk.seat.errand = 0, None
+    if report.errors and plan.refusals > 1:
+        plan.orders = [str(order) for order in without_missing]
+        desk.alert("refused", "The Judge refused some orders twice, so safe ones replace them.", report.text)
+    if plan.mismatches > MOST_MISMATCHES:
+        desk.alert(
+            "unconfirmed", "The Judge does not confirm its orders, so it has stopped resending.", report.text
+        )
+
+
+def _missing(
+    dialect: Dialect, report: Report, position: Position, power: str, sent: Sequence[Order]
+) -> list[Order] | None:
+    """The orders sent that are not on file. None if the report does not say."""
+    listing = report.confirmation
+    if listing and (listing.units or listing.orders or dialect is Dialect.NJUDGE):
+        return _not_among(sent, listing.orders) if listing.phase == position.phase else None
+    if dialect is Dialect.NJUDGE:
+        return [] if report.errors else None
+    # DPjudge lists either the orders that it took or those that it refused, as one would type them.
+    typed = _typed_orders(report.text, position, power)
+    if report.errors:
+        return list(Counter(sent) - Counter(_not_among(sent, typed))) or list(sent)
+    if "current orders for" not in report.text.lower():
+        return None
+    return _not_among(sent, typed) if typed else []
+
+
+def _typed_orders(text: str, position: Position, power: str) -> list[Order]:
+    orders = []
+    for line in text.splitlines():
+        with suppress(OrderError):
+            orders.append(parse_order(line, position, power))
+    return orders
+
+
+def _not_among(sent: Sequence[Order], listed: Sequence[Order]) -> list[Order]:
+    on_file = Counter(map(_essence, listed))
+    missing = []
+    for order in sent:
+        on_file[_essence(order)] -= 1
+        if on_file[_essence(order)] < 0:
+            missing.append(order)
+    return missing
+
+
+def _essence(order: Order) -> Order:
+    """A Judge shows a move by sea by printing a route, so only that is compared."""
+    return replace(order, via_convoy=bool(order.route)) if isinstance(order, Move) else order
+
+
+def _lists_other_units(report: Report, position: Position, power: str) -> bool:
+    if report.confirmation is None or position.phase.kind is PhaseKind.ADJUSTMENT:
+        return False
+    due = complete_orders(position, power, ())
+    listed = {unit for unit in report.confirmation.units if unit.power == power}
+    needed = {order.unit for order in due if not isinstance(order, Waive)}
+    return bool(listed) and not needed <= listed <= {*position.units, *position.dislodged}

@@ -1,0 +1,109 @@
+"""One seat, opened for one event: its game as it knows it, and the letters that it writes."""
+
+import json
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import datetime
+from hashlib import sha256
+from pathlib import Path
+
+from adjudicator import Order, Position, parse_order, position_to_json
+from judgebot.client.seat import Seat
+from judgebot.client.settings import ClientSettings
+from judgebot.letters import Letter
+from judgebot.protocol.order_writer import complete_orders
+from judgebot.protocol.reading import Tracker, UnreadableReport
+from judgebot.views.templates import render
+
+_TROUBLES_REMEMBERED = 20
+_LONGEST_QUOTE = 3000
+
+
+@dataclass(frozen=True, slots=True)
+class Home:
+    """The daemon that holds the seats."""
+
+    settings: ClientSettings
+    address: str
+    keeper: str | None
+    directories: Sequence[Path]
+
+
+@dataclass
+class Desk:
+    seat: Seat
+    home: Home
+    now: datetime
+    letters: list[Letter] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.tracker = Tracker(self.seat.known, self.home.directories)
+        self.tracker.known.game = self.seat.game
+
+    @property
+    def address(self) -> str:
+        return self.seat.address(self.home.address)
+
+    @property
+    def power(self) -> str | None:
+        board = self.outlook().board
+        power = board.find_power(self.seat.letter) if board and self.seat.letter else None
+        return power.key if power else None
+
+    @property
+    def doubt(self) -> str:
+        if self.seat.unconfirmed:
+            return "mail that could be forged has not been confirmed by LIST"
+        return self.tracker.doubt or self.seat.suspicion
+
+    def outlook(self) -> Tracker:
+        """The game as it stands if the unconfirmed mail is genuine."""
+        return outlook(self.seat, self.tracker)
+
+    def planned(self) -> tuple[Position, str, list[Order]] | None:
+        """The position, power and orders of the seat's plan, if that is still the position."""
+        tracker, plan, power = self.outlook(), self.seat.plan, self.power
+        position = tracker.best_guess
+        if not (plan and power and position) or plan.key != position_key(tracker):
+            return None
+        orders = [parse_order(text, position, power) for text in plan.orders or ()]
+        return position, power, complete_orders(position, power, orders) if orders else []
+
+    def without_password(self, text: str) -> str:
+        """Some Judges quote a request that they refuse."""
+        return text.replace(self.seat.password, "********") if self.seat.password else text
+
+    def alert(self, kind: str, trouble: str, quote: str = "") -> None:
+        """Mails the operator, but only once a phase for each kind of trouble."""
+        seat, phase = self.seat, self.seat.known.open_phase
+        seat.trouble = self.without_password(trouble)
+        occasion = f"{kind} {phase.code if phase else ''}"
+        if occasion not in seat.told:
+            seat.told = [*seat.told, occasion][-_TROUBLES_REMEMBERED:]
+            quoted = self.without_password(quote).strip()[:_LONGEST_QUOTE].splitlines()
+            self.tell_operator("trouble", "is in trouble", quote=quoted)
+
+    def tell_operator(self, template: str, news: str, **values: object) -> None:
+        seat = self.seat
+        if self.home.keeper:
+            body = render(f"seats/{template}.txt", seat=seat, deadline=seat.known.deadline, **values)
+            self.letters.append(Letter(self.home.keeper, f"Seat {seat.id} in '{seat.game}' {news}", body))
+
+
+def outlook(seat: Seat, tracker: Tracker) -> Tracker:
+    if not seat.unconfirmed:
+        return tracker
+    tracker = tracker.copy()
+    for mail in seat.unconfirmed:
+        with suppress(UnreadableReport):
+            if report := tracker.read(mail.subject, mail.text, mail.written):
+                tracker.take(report)
+    return tracker
+
+
+def position_key(tracker: Tracker) -> str:
+    """Names the position. A rollback changes it even where the board stays, since orders are due again."""
+    position = tracker.best_guess
+    described = json.dumps([position_to_json(position) if position else None, str(tracker.known.reopened)])
+    return sha256(described.encode()).hexdigest()[:16]

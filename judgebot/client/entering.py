@@ -1,0 +1,78 @@
+"""Getting a seat into its game: registering, signing on, and learning its power."""
+
+import re
+
+from judgebot.client.desk import Desk
+from judgebot.client.requests import Answered, signs_on
+from judgebot.client.seat import Dialect, Entry, Request, Stage
+from judgebot.client.timing import MOST_TRIES
+from judgebot.protocol.reading import Report
+from judgebot.protocol.reading.headers import Topic
+
+_FAILED = re.compile(r"could not be completed|invalid password", re.IGNORECASE)
+_UNREGISTERED = re.compile(r"is not\s+registered", re.IGNORECASE)
+_TRIES_AFTER_REFUSAL = 2
+
+
+def is_refusal(desk: Desk, report: Report, answer: Answered | None) -> bool:
+    seat = desk.seat
+    if report.topic is not Topic.REPLY or report.signed_on or report.ended or _own_letter(desk, report):
+        return False
+    if answer is None or not signs_on(seat, answer.request):
+        return _FAILED.search(report.text) is not None
+    if seat.dialect is Dialect.DPJUDGE:
+        return answer.request is Request.ENTER and report.game is None
+    return not ((report.position or report.confirmation) and seat.letter)
+
+
+def answer_refusal(desk: Desk, report: Report) -> None:
+    seat = desk.seat
+    words = f"{report.board.name}{' gunboat' if report.gunboat else ''}" if report.board else ""
+    joining = seat.entry is Entry.JOIN and seat.stage is Stage.ENTERING and seat.dialect is Dialect.NJUDGE
+    if seat.stage is Stage.ENTERING and _UNREGISTERED.search(report.text) and _first_time(desk, "register"):
+        seat.stage = Stage.REGISTERING
+    elif joining and words not in ("", seat.variant_words or "standard") and _first_time(desk, "variant"):
+        # To join, one must repeat the game's variant, which the refusal has just told us.
+        seat.variant_words, seat.errand = words, None
+    else:
+        desk.alert("sign-on", "The Judge refused its request.", report.text)
+        if seat.errand:
+            seat.errand.tries = max(seat.errand.tries, MOST_TRIES - _TRIES_AFTER_REFUSAL)
+
+
+def follow(desk: Desk, report: Report, answer: Answered | None) -> None:
+    """Moves the seat on, given a believed report that is no refusal."""
+    seat = desk.seat
+    seat.letter = _own_letter(desk, report) or seat.letter
+    request = answer.request if answer else None
+    if (
+        seat.stage is Stage.REGISTERING
+        and report.topic is Topic.REPLY
+        and request in (None, Request.REGISTER)
+    ):
+        seat.stage = Stage.ENTERING
+    elif seat.stage in (Stage.ENTERING, Stage.FORMING) and _shows_us_in(desk, report, request):
+        started = desk.tracker.best_guess is not None or bool(desk.tracker.doubt)
+        seat.stage, seat.trouble = Stage.PLAYING if started else Stage.FORMING, ""
+        seat.heard = desk.now
+
+
+def _shows_us_in(desk: Desk, report: Report, request: Request | None) -> bool:
+    """Anyone may ask for LIST, so its answer proves nothing unless it names us."""
+    if desk.seat.stage is Stage.FORMING or _own_letter(desk, report):
+        return True
+    return report.game is not None and request in (None, Request.ENTER)
+
+
+def _own_letter(desk: Desk, report: Report) -> str | None:
+    board = desk.tracker.board
+    names = [name for name, address in report.listing.players if address == desk.address.lower()]
+    powers = [board.find_power(name) for name in (report.selected or "", *names)] if board else []
+    return next((power.letter for power in powers if power), None)
+
+
+def _first_time(desk: Desk, remedy: str) -> bool:
+    if remedy in desk.seat.remedies:
+        return False
+    desk.seat.remedies.append(remedy)
+    return True

@@ -1,0 +1,160 @@
+"""What a seat makes of a mail from its Judge's address."""
+
+from datetime import timedelta
+
+from judgebot.client import entering
+from judgebot.client.confirmation import MOST_MISMATCHES, check_confirmation
+from judgebot.client.desk import Desk
+from judgebot.client.requests import Answered, answered
+from judgebot.client.seat import KeptMail, Request, Stage
+from judgebot.client.timing import MOST_TRIES
+from judgebot.letters import Incoming
+from judgebot.protocol.reading import Report, Tracker, UnreadableReport
+from judgebot.protocol.reading.headers import Topic
+
+_SLOWEST_MAIL = timedelta(days=5)
+_MAILS_KEPT = 10
+_LONGEST_KEPT = 200_000
+
+
+def take_in(desk: Desk, mail: Incoming) -> None:
+    seat, answer = desk.seat, answered(desk.seat, mail.subject)
+    try:
+        report = desk.outlook().read(mail.subject, mail.text, mail.written)
+    except UnreadableReport as error:
+        _keep_unreadable(desk, mail, error)
+        return
+    if report is None:
+        return
+    seat.public = seat.public or report.gunboat is False
+    if answer or _is_genuine(desk, mail, report):
+        _believe(desk, report, answer)
+    else:
+        _hold(desk, mail, report)
+    _heed_warnings(desk, report)
+
+
+def _is_genuine(desk: Desk, mail: Incoming, report: Report) -> bool:
+    if desk.seat.tag and not desk.seat.public:
+        return True
+    # Anyone can make a Judge reply to us, in words of their choosing, by giving our address as Reply-To.
+    return mail.authenticated and report.topic not in (Topic.REPLY, Topic.UNKNOWN)
+
+
+def _kept(desk: Desk, mail: Incoming, problem: str = "") -> KeptMail:
+    text = mail.text[:_LONGEST_KEPT]
+    written = min(mail.written, mail.arrived) if mail.written else None
+    return KeptMail(
+        mail.subject[:200], desk.without_password(text) if problem else text, mail.arrived, written, problem
+    )
+
+
+def _keep_unreadable(desk: Desk, mail: Incoming, error: UnreadableReport) -> None:
+    seat, problem = desk.seat, desk.without_password(str(error))
+    seat.unreadable = [*seat.unreadable, _kept(desk, mail, problem)][-_MAILS_KEPT:]
+    seat.suspicion = "a report could not be read"
+    desk.alert("unreadable", f"It has kept a report that it can't read, and asks for LIST. At {problem}")
+
+
+def _standing(tracker: Tracker) -> tuple[object, ...]:
+    """All that a seat acts on."""
+    known = tracker.known
+    phase = known.open_phase.code if known.open_phase else None
+    return (
+        tracker.best_guess,
+        tracker.doubt,
+        tracker.over,
+        phase,
+        known.deadline,
+        known.paused,
+        known.reopened,
+    )
+
+
+def _hold(desk: Desk, mail: Incoming, report: Report) -> None:
+    """Mail that could be forged never touches the record. If it would matter, LIST is asked for."""
+    seat, trial = desk.seat, desk.outlook().copy()
+    before = _standing(trial)
+    trial.take(report)
+    if _standing(trial) != before:
+        seat.unconfirmed = [*seat.unconfirmed, _kept(desk, mail)][-_MAILS_KEPT:]
+        seat.fresh_from, seat.errand = seat.serial + 1, None
+
+
+def _believe(desk: Desk, report: Report, answer: Answered | None) -> None:
+    seat = desk.seat
+    fresh = answer is not None and answer.serial >= seat.fresh_from
+    if fresh and seat.unconfirmed and (report.position or report.ended or report.forming):
+        _settle(desk, report)
+    before = _standing(desk.tracker)
+    desk.tracker.take(report, fresh=fresh)
+    seat.known = desk.tracker.known
+    news = _standing(desk.tracker) != before
+    if answer and fresh:
+        seat.fresh_from = answer.serial + 1
+    elif news:
+        seat.fresh_from = seat.serial + 1
+    _learn_rules(desk, report)
+    if entering.is_refusal(desk, report, answer):
+        entering.answer_refusal(desk, report)
+        return
+    entering.follow(desk, report, answer)
+    _note_heard(desk, report, news)
+    check_confirmation(desk, report, answer.serial if answer else None)
+    board = desk.tracker.board
+    if (
+        report.resigned
+        and board
+        and seat.letter
+        and board.find_power(report.resigned) == board.find_power(seat.letter)
+    ):
+        # Signing on again would take the power back against the master's will.
+        seat.pause()
+        desk.alert("resigned", "It has been resigned from the game, and is now paused.", report.text)
+
+
+def _settle(desk: Desk, listing: Report) -> None:
+    """Keeps the unconfirmed mail, with the turns that it tells of, if LIST bears it out."""
+    claimed, listed = desk.outlook(), desk.tracker.copy()
+    listed.take(listing, fresh=True)
+    if claimed.over == listed.over and (listed.over or claimed.best_guess == listed.best_guess):
+        desk.tracker = claimed
+    desk.seat.unconfirmed = []
+
+
+def _learn_rules(desk: Desk, report: Report) -> None:
+    seat = desk.seat
+    if report.listing.pace is not None:
+        seat.pace, seat.dias = report.listing.pace, "NODIAS" not in report.listing.settings
+    if report.topic in (Topic.RESULTS, Topic.START) and report.deadline:
+        # A Date far from our own clock is more likely wrong than the mail is slow.
+        credible = report.written and abs(desk.now - report.written) < _SLOWEST_MAIL
+        allowed = report.deadline - (report.written if report.written and credible else desk.now)
+        if allowed > timedelta(0):
+            seat.shortest_phase = min(allowed, seat.shortest_phase or allowed)
+
+
+def _note_heard(desk: Desk, report: Report, news: bool) -> None:
+    seat, errand = desk.seat, desk.seat.errand
+    open_phase = seat.known.open_phase
+    current = report.forming or (open_phase is not None and report.phase == open_phase.phase)
+    if current and (report.position or report.results or report.forming):
+        seat.suspicion = "" if report.position or report.forming or news else seat.suspicion
+    if current and (news or report.topic is Topic.REPLY):
+        seat.heard = desk.now
+        if errand and (
+            errand.request is Request.CHECK or (errand.request is Request.LIST and report.position)
+        ):
+            seat.errand = None
+    if errand and errand.tries >= MOST_TRIES and report.topic is not Topic.REPLY:
+        seat.errand = None  # the Judge is back
+
+
+def _heed_warnings(desk: Desk, report: Report) -> None:
+    """A late notice needs no proof: sending the same orders again does no harm."""
+    seat, plan = desk.seat, desk.seat.plan
+    if not report.late or seat.stage is Stage.OVER:
+        return
+    desk.alert("late", "The Judge says that its orders are late.", report.text)
+    if plan and plan.orders and plan.phase == str(report.phase or plan.phase) and not seat.advice:
+        plan.confirmed, plan.mismatches, seat.errand = False, min(plan.mismatches, MOST_MISMATCHES), None

@@ -1,0 +1,27 @@
+"""What the client needs of storage."""
+
+from datetime import datetime
+from typing import Protocol
+
+from judgebot.client.seat import Seat
+
+
+class SeatRepository(Protocol):
+    """Removed seats are left out of everything but `claims`."""
+
+    def add(self, seat: Seat) -> None:
+        """Gives the seat its id."""
+
+    def save(self, seat: Seat) -> None: ...
+
+    def get(self, seat_id: int) -> Seat | None: ...
+
+    def find(self, judge: str, tag: str) -> list[Seat]: ...
+
+    def claims(self, judge: str, tag: str) -> bool:
+        """Whether any seat has, or had, this Judge or this tag. An empty tag matches none."""
+
+    def due(self, now: datetime) -> list[int]: ...
+
+    def thinking(self) -> list[int]:
+        """The seats that wait for their bot, the nearest deadline first."""

@@ -1,0 +1,130 @@
+"""The mails that a seat sends to its Judge."""
+
+import re
+from dataclasses import dataclass
+
+from adjudicator import PhaseKind, Position
+from judgebot.client import timing
+from judgebot.client.desk import Desk
+from judgebot.client.seat import Dialect, Entry, Request, Seat, Stage
+from judgebot.letters import Letter, Priority
+from judgebot.protocol.order_writer import write_order
+
+_STATIC_YEARS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Answered:
+    """Which of the seat's mails a reply belongs to."""
+
+    request: Request
+    serial: int
+
+
+def answered(seat: Seat, subject: str) -> Answered | None:
+    match = re.search(rf"({'|'.join(Request)})\s+{seat.token}-([0-9]{{1,9}})\b", subject)
+    return Answered(Request(match[1]), int(match[2])) if match else None
+
+
+def signs_on(seat: Seat, request: Request) -> bool:
+    if request is Request.CHECK:
+        # A sign-on would clear the error flag of the person whom we only advise.
+        return seat.stage is Stage.PLAYING and not seat.advice and seat.dialect is Dialect.NJUDGE
+    return request in (Request.ENTER, Request.ORDERS)
+
+
+def compose(desk: Desk, request: Request, tries: int) -> Letter:
+    seat = desk.seat
+    if request is Request.REGISTER:
+        lines = _registration(desk)
+    elif request is Request.ENTER:
+        lines = _entry(desk, tries)
+    elif not signs_on(seat, request):
+        lines = [f"LIST {seat.game}"]
+    else:
+        orders = _orders(desk) if request is Request.ORDERS else []
+        lines = [_sign_on(seat), *orders, *_questions(desk, request, tries)]
+    body = "".join(f"{line}\n" for line in (*lines, "SIGNOFF"))
+    subject = f"{request} {seat.token}-{seat.serial}"
+    return Letter(seat.judge, subject, body, Priority.RESULT, seat_address=desk.address)
+
+
+def _sign_on(seat: Seat) -> str:
+    return f"SIGNON {seat.letter}{seat.game} {seat.password}"
+
+
+def _registration(desk: Desk) -> list[str]:
+    settings = desk.home.settings
+    return [
+        "REGISTER",
+        f"Name: {settings.name}",
+        f"Phone: {settings.phone}",
+        f"Site: {settings.site or desk.address.rpartition('@')[2]}",
+        f"Country: {settings.country}",
+        f"Email: {desk.address}",
+        "Level: Intermediate",
+        "Package: No",
+        "END",
+    ]
+
+
+def _entry(desk: Desk, tries: int) -> list[str]:
+    seat, listing = desk.seat, f"LIST {desk.seat.game}"
+    # Someone who is only advised must go on getting the reports.
+    readers = ",".join(filter(None, (desk.address, desk.home.keeper if seat.advice else None)))
+    redirect = [f"SET ADDRESS {readers}"] if seat.advice or seat.entry is Entry.ADOPT else []
+    if seat.entry is Entry.ADOPT:
+        return [_sign_on(seat), *redirect, listing]
+    if seat.entry is Entry.TAKE_OVER:
+        return [_application(seat), *redirect, "SET NOWAIT", listing]
+    wishes = [f"SET PREFERENCE {seat.preferences}"] if seat.preferences else []
+    # If an earlier try got in and the game has begun, joining fails and only LIST shows our power.
+    return [
+        *[listing][:tries],
+        _application(seat),
+        *redirect,
+        *(wishes if seat.dialect is Dialect.NJUDGE else []),
+    ]
+
+
+def _application(seat: Seat) -> str:
+    if seat.dialect is Dialect.DPJUDGE:
+        verb = "JOIN" if seat.entry is Entry.JOIN else "TAKEOVER"
+        return f"{verb} {seat.power_name + '@' if seat.power_name else ''}{seat.game} {seat.password}"
+    if seat.letter:
+        return _sign_on(seat)
+    return f"SIGNON ?{seat.game} {seat.password} {seat.variant_words}".rstrip()
+
+
+def _orders(desk: Desk) -> list[str]:
+    seat, planned = desk.seat, desk.planned()
+    if not (planned and seat.plan):
+        return []
+    position, _, orders = planned
+    full_names = seat.dialect is Dialect.DPJUDGE or seat.plan.refusals == 1
+    lines = [write_order(order, position.board, full_names=full_names) for order in orders]
+    if seat.dialect is Dialect.NJUDGE and _is_static(desk, position):
+        letters = "".join(position.board.powers[power].letter for power in position.survivors())
+        lines.append("SET DRAW" if seat.dias else f"SET DRAW {letters}")
+    return lines
+
+
+def _is_static(desk: Desk, position: Position) -> bool:
+    """A bot that never voted would keep a stalemate going for ever."""
+    since = position.phase.year - _STATIC_YEARS
+    earlier = [turn.before for turn in desk.tracker.turns() if turn.before.phase.year >= since]
+    return (
+        position.phase.kind is PhaseKind.MOVEMENT
+        and any(each.phase.year == since and each.phase.kind is PhaseKind.MOVEMENT for each in earlier)
+        and all(each.centres == position.centres for each in earlier)
+    )
+
+
+def _questions(desk: Desk, request: Request, tries: int) -> list[str]:
+    """The reply to any sign-on names the open phase, so LIST is added only when time is short."""
+    seat = desk.seat
+    after_silence = request is Request.CHECK or tries > 0
+    if desk.doubt or (after_silence and timing.is_last_stretch(seat, desk.now)):
+        return [f"LIST {seat.game}"]
+    # SUMMARY has the game's parameters, which say how short a phase can be.
+    return [f"SUMMARY {seat.game}"] if request is Request.CHECK and seat.pace is None else []

@@ -1,0 +1,170 @@
+"""A seat on another Judge. It is stored as JSON, so fields may be added but never renamed."""
+
+import secrets
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from enum import StrEnum
+
+from judgebot.protocol.reading.tracker import Knowledge
+
+AT_ONCE = datetime(1970, 1, 1, tzinfo=UTC)
+"""Due by any clock, a rehearsal's included."""
+
+
+class Dialect(StrEnum):
+    NJUDGE = "njudge"
+    """judgebot speaks this too."""
+    DPJUDGE = "dpjudge"
+
+
+class Entry(StrEnum):
+    """How the seat gets into its game."""
+
+    JOIN = "join"
+    TAKE_OVER = "take over"
+    ADOPT = "adopt"
+
+
+class Stage(StrEnum):
+    REGISTERING = "registering"
+    ENTERING = "signing on"
+    FORMING = "waiting for the start"
+    PLAYING = "playing"
+    OVER = "game over"
+    REMOVED = "removed"
+
+
+class Request(StrEnum):
+    """What a mail to the Judge is for. The value opens its Subject."""
+
+    REGISTER = "register"
+    ENTER = "hello"
+    LIST = "position"
+    ORDERS = "orders"
+    CHECK = "check"
+
+
+@dataclass(slots=True)
+class Errand:
+    """A request that is repeated until it is answered."""
+
+    request: Request
+    tries: int = 0
+
+
+@dataclass(slots=True)
+class Plan:
+    """What the seat does about one position."""
+
+    key: str
+    phase: str
+    orders: list[str] | None
+    """In canonical notation; None while the bot thinks."""
+    confirmed: bool = False
+    serial: int = 0
+    """Of the first mail that carried these very orders; 0 until one has."""
+    mismatches: int = 0
+    refusals: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class KeptMail:
+    subject: str
+    text: str
+    arrived: datetime
+    written: datetime | None
+    problem: str = ""
+
+
+def new_token() -> str:
+    return secrets.token_hex(6)
+
+
+@dataclass(slots=True)
+class Seat:
+    judge: str
+    game: str
+    bot: str
+    entry: Entry
+    password: str = field(default="", repr=False)
+    id: int = 0
+    tag: str = field(default_factory=new_token)
+    """Follows the + in the seat's address. Empty for the daemon's plain address."""
+    token: str = field(default_factory=new_token, repr=False)
+    """Goes into each Subject. Replies repeat it, and forgers can't."""
+    dialect: Dialect = Dialect.NJUDGE
+    advice: bool = False
+    letter: str | None = None
+    """Of the seat's power, once that is known."""
+    preferences: str = ""
+    power_name: str = ""
+    """The power asked for, which DPjudge wants by name."""
+    variant_words: str = ""
+    """What follows the password when joining, such as `youngstown gunboat`."""
+
+    stage: Stage = Stage.ENTERING
+    paused: bool = False
+    known: Knowledge = field(default_factory=Knowledge, repr=False)
+    public: bool = False
+    """The game shows its players' addresses, so rivals know where to send a forgery."""
+    dias: bool = True
+    pace: timedelta | None = None
+    """The Judge's shortest allowance for a phase, from its parameters."""
+    shortest_phase: timedelta | None = None
+    """The least time that we have seen it allow."""
+    unconfirmed: list[KeptMail] = field(default_factory=list, repr=False)
+    """Mail that could be forged, waiting for LIST to bear it out."""
+    suspicion: str = ""
+    """A reason to ask for LIST that the tracker knows nothing of."""
+    doubt_since: datetime | None = None
+    plan: Plan | None = None
+
+    errand: Errand | None = None
+    serial: int = 0
+    """Numbers the seat's mails."""
+    fresh_from: int = 0
+    """A reply to this mail or a later one is newer than anything that the seat has read."""
+    sent: datetime = AT_ONCE
+    heard: datetime = AT_ONCE
+    burst: int = 0
+    """Mails sent since the position last changed."""
+    remedies: list[str] = field(default_factory=list)
+    """What has been tried against a refused sign-on."""
+
+    trouble: str = ""
+    told: list[str] = field(default_factory=list)
+    """Recent troubles that the operator has been mailed about."""
+    unreadable: list[KeptMail] = field(default_factory=list, repr=False)
+    due: datetime | None = AT_ONCE
+    thinking: bool = False
+
+    @property
+    def state(self) -> str:
+        return "paused" if self.paused and self.stage is not Stage.OVER else self.stage.value
+
+    def address(self, daemon_address: str) -> str:
+        local, _, domain = daemon_address.rpartition("@")
+        return f"{local}+{self.tag}@{domain}" if self.tag else daemon_address
+
+    def pause(self) -> None:
+        self.paused, self.due, self.thinking = True, None, False
+
+    def resume(self) -> None:
+        """Also gives a seat that had run out of tries a new set."""
+        self.paused, self.errand, self.burst, self.due = False, None, 0, AT_ONCE
+        self.trouble, self.told, self.remedies = "", [], []
+        if self.plan:
+            self.plan.mismatches = 0
+
+    def removed(self) -> "Seat":
+        """What is left: enough to keep its Judge's late mail away from our own Judge."""
+        return Seat(
+            self.judge,
+            self.game,
+            self.bot,
+            self.entry,
+            id=self.id,
+            tag=self.tag,
+            stage=Stage.REMOVED,
+            due=None,
+        )

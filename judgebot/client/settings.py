@@ -1,0 +1,20 @@
+"""The config's [client] table."""
+
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field
+
+# Each value becomes one line of a mail that a Judge runs as a script.
+_OneLine = Annotated[str, Field(pattern=r"^[ -~]{1,70}$")]
+
+
+class ClientSettings(BaseModel):
+    """What a seat says of itself to a Judge that wants players to register."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True)
+
+    name: _OneLine = "Judgebot (a computer player)"
+    site: _OneLine | None = None
+    """By default the domain of the daemon's address."""
+    country: _OneLine = "Unknown"
+    phone: _OneLine = "000-0000"

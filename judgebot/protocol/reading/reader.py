@@ -1,0 +1,134 @@
+"""Reads one mail from a Judge."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from pathlib import Path
+
+from adjudicator import Board, VariantError, load_variant
+from judgebot.protocol.reading import sections
+from judgebot.protocol.reading.headers import Headers, Topic, read_headers
+from judgebot.protocol.reading.history import HISTORY, read_history
+from judgebot.protocol.reading.lines import Line, UnreadableReport, find, joined, numbered
+from judgebot.protocol.reading.listing import read_listing, without_comment
+from judgebot.protocol.reading.notices import add_notices
+from judgebot.protocol.reading.press import press_begins
+from judgebot.protocol.reading.report import Report
+
+_VARIANT_ROW = re.compile(r"Variant: ")
+_CURRENT_ORDERS = re.compile(r"Current orders for ", re.IGNORECASE)
+_OTHER_RULES = {"blind", "wings", "intimate"}
+
+
+def read_report(
+    subject: str,
+    text: str,
+    *,
+    written: datetime | None = None,
+    game: str | None = None,
+    board: Board | None = None,
+    directories: Sequence[Path] = (),
+) -> Report | None:
+    """None for press, and for mail about a game other than `game`. Raises UnreadableReport.
+
+    `board` serves where the mail names no variant; without either, the variant is standard.
+    """
+    return _MailReader(game, board, directories).read(subject, numbered(text), written)
+
+
+@dataclass(frozen=True, slots=True)
+class _MailReader:
+    game: str | None
+    board: Board | None
+    directories: Sequence[Path]
+    in_history: bool = False
+
+    def read(self, subject: str, mail: Sequence[Line], written: datetime | None) -> Report | None:
+        lines, history = self._own_words(mail)
+        headers = read_headers(subject, lines)
+        game = headers.game or _game_in_heading(lines)
+        if headers.topic is Topic.PRESS or (self.game and game and game != self.game.lower()):
+            return None
+        report = Report(headers.topic, game, written, joined(lines), phase=headers.phase)
+        self._add_variant(report, headers, lines)
+        self._add_sections(report, lines)
+        add_notices(report, headers)
+        report.listing = read_listing(lines)
+        if history and headers.topic in (Topic.REPLY, Topic.UNKNOWN):
+            entries = replace(self, game=game or self.game, board=report.board, in_history=True)
+            report.history = read_history(history, entries.read)
+            report.game = game or next((entry.game for entry in report.history if entry.game), None)
+            report.board = report.board or next(
+                (entry.board for entry in report.history if entry.board), None
+            )
+        return report
+
+    def _own_words(self, mail: Sequence[Line]) -> tuple[Sequence[Line], Sequence[Line]]:
+        """What the Judge itself says, and the history that it quotes after that."""
+        press = press_begins(mail)
+        history = find(mail[:press], HISTORY)
+        lines = without_comment(mail, history[0] if history else press)
+        press = press_begins(lines)
+        if history := find(lines[:press], HISTORY):
+            return lines[: history[0]], () if self.in_history else lines[history[0] :]
+        return lines[:press], ()
+
+    def _add_variant(self, report: Report, headers: Headers, lines: Sequence[Line]) -> None:
+        rows = (Line(number, text[len("Variant: ") :]) for number, text in lines if _VARIANT_ROW.match(text))
+        line = headers.variant_line or next(rows, None)
+        report.board = self.board
+        if line is None:
+            return
+        name, *options = re.findall(r"\w+", line.text.lower()) or [""]
+        if unsupported := sorted(_OTHER_RULES.intersection(options)):
+            raise UnreadableReport(line, f"judgebot does not play {unsupported[0]} games")
+        try:
+            report.board = load_variant(name, self.directories)
+        except VariantError:
+            raise UnreadableReport(line, "judgebot does not have this variant") from None
+        report.gunboat = "gunboat" in options
+
+    def _add_sections(self, report: Report, lines: Sequence[Line]) -> None:
+        """Each kind of section counts only in the kind of mail that carries it."""
+        topic, unknown = report.topic, report.topic is Topic.UNKNOWN
+        results, orders = find(lines, sections.RESULTS), find(lines, sections.ORDERS)
+        start, status = find(lines, sections.START), find(lines, sections.STATUS)
+        # DPjudge heads its retreat and adjustment results with njudge's words for a confirmation.
+        closed = orders and find(lines[orders[0] :], sections.CLOSING)
+        if topic is Topic.RESULTS or (unknown and (results or closed)):
+            if not results and not orders:
+                last = next((line for line in reversed(lines) if line.text), Line(1, ""))
+                raise UnreadableReport(last, "the mail ends without a heading for its results")
+            report.results = sections.read_results(self._board(report), lines[min(results + orders) :])
+            report.phase = report.results.next_phase
+            return
+        if start and (unknown or topic is Topic.START):
+            report.position = sections.read_position(self._board(report), lines[start[0] :])
+        elif status and (unknown or topic is Topic.REPLY):
+            end = next((index for index in orders if index > status[-1]), len(lines))
+            report.position = sections.read_position(self._board(report), lines[status[-1] : end])
+        if report.position:
+            report.phase = report.position.phase
+        self._add_confirmation(report, lines, orders or find(lines, _CURRENT_ORDERS))
+
+    def _add_confirmation(self, report: Report, lines: Sequence[Line], headings: Sequence[int]) -> None:
+        if not headings:
+            return
+        heading = sections.ORDERS.match(lines[headings[-1]].text)
+        phase = sections.heading_phase(heading) if heading else report.phase
+        if phase:
+            report.phase = report.phase or phase
+            report.confirmation = sections.read_confirmation(
+                self._board(report), phase, lines[headings[-1] :]
+            )
+
+    def _board(self, report: Report) -> Board:
+        report.board = report.board or load_variant("standard")
+        return report.board
+
+
+def _game_in_heading(lines: Sequence[Line]) -> str | None:
+    headings = (sections.RESULTS, sections.ORDERS, sections.STATUS)
+    matches = (heading.match(line.text) for line in lines for heading in headings)
+    return next((match["game"].lower() for match in matches if match and match["game"]), None)

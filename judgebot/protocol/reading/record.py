@@ -1,0 +1,58 @@
+"""The results and positions that a Judge has sent, by phase."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import lru_cache
+
+from adjudicator import Board, Phase
+from judgebot.protocol.reading.lines import numbered
+from judgebot.protocol.reading.replay import Replay, replay
+from judgebot.protocol.reading.sections import Section, read_position, read_results
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A section in the Judge's own words, which is also how it is stored."""
+
+    text: str
+    written: datetime | None
+
+
+@dataclass(slots=True)
+class Record:
+    """Keyed by phase code."""
+
+    results: dict[str, Entry] = field(default_factory=dict)
+    positions: dict[str, Entry] = field(default_factory=dict)
+
+    def results_of(self, board: Board, phase: Phase) -> Section | None:
+        entry = self.results.get(str(phase))
+        return _results(board, entry.text) if entry else None
+
+    def forget_from(self, phase: Phase, written: datetime | None = None) -> None:
+        """Undoes the playing of this phase and all later ones, except as reported after `written`."""
+        for entries, keeps_own_phase in ((self.results, False), (self.positions, True)):
+            for code, entry in list(entries.items()):
+                undone = Phase.parse(code) > phase or (code == str(phase) and not keeps_own_phase)
+                if undone and not is_later(entry.written, written):
+                    del entries[code]
+
+    def replay(self, board: Board) -> Replay:
+        positions = [_position(board, entry.text) for entry in self.positions.values()]
+        results = [_results(board, entry.text) for entry in self.results.values()]
+        return replay(board, {each.phase: each for each in positions}, {each.phase: each for each in results})
+
+
+def is_later(one: datetime | None, other: datetime | None) -> bool:
+    """False where either mail has no date."""
+    return one is not None and other is not None and one > other
+
+
+@lru_cache(maxsize=512)
+def _results(board: Board, text: str) -> Section:
+    return read_results(board, numbered(text))
+
+
+@lru_cache(maxsize=64)
+def _position(board: Board, text: str) -> Section:
+    return read_position(board, numbered(text))

@@ -1,0 +1,45 @@
+"""All that one mail from a Judge says about a game."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from adjudicator import Board, Phase
+from judgebot.protocol.reading.headers import Topic
+from judgebot.protocol.reading.listing import Listing
+from judgebot.protocol.reading.sections import Confirmation, Section
+
+
+@dataclass(slots=True)
+class Report:
+    topic: Topic
+    game: str | None
+    written: datetime | None
+    """By the Judge's clock. It only serves to put that Judge's mails in order."""
+    text: str = field(repr=False)
+    """The Judge's own words, without press or comments."""
+    board: Board | None = None
+    gunboat: bool | None = None
+    phase: Phase | None = None
+    """The phase that is open, according to this mail."""
+    deadline: datetime | None = None
+    forming: bool = False
+    paused: bool = False
+    ended: bool = False
+    winners: tuple[str, ...] = ()
+    """Letters or names, since a notice does not say which variant they belong to."""
+    rollback: Phase | None = None
+    selected: str | None = None
+    """The name of the power that the reader is told they play."""
+    resigned: str | None = None
+    """The name of a power whose player has left or been ejected."""
+    signed_on: bool = False
+    """This answers a request whose sign-on succeeded. DPjudge does not say."""
+    late: bool = False
+    """The reader's orders are overdue."""
+    errors: bool = False
+    """The Judge refused part of the request that this answers."""
+    results: Section | None = None
+    position: Section | None = None
+    confirmation: Confirmation | None = None
+    listing: Listing = field(default_factory=Listing)
+    history: tuple["Report", ...] = ()
