@@ -87,6 +87,7 @@ def test_a_refused_order_saves_nothing_unless_forced(tmp_path):
         ("France\nPar H\nGermny:\nMun H", "line 3: 'Germny' is not a power"),
         ("Our game\nFrance\nPar H", "line 1: whose order is 'Our game'"),
         ("France: Par H".encode("utf-16"), "not UTF-8"),
+        ("France\n", "there are no orders"),
     ],
 )
 def test_a_sheet_that_cannot_be_read_names_the_cause(sheet, message):

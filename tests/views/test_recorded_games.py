@@ -92,5 +92,5 @@ def test_starting_positions_are_njudges(game):
     board, _, mails = recorded_game(game)
     body = next(mail.body for mail in mails if mail.subject.endswith("Game Starting"))
     theirs = re.search(r"Starting position.*?\.(?=\n\n\nThe deadline)", body, re.S)[0]
-    theirs = theirs.replace("Cordoba\n", "Cordoba.\n")  # a slip in njudge's file for Loeb9
+    theirs = re.sub(r"(?m)^(Spain: .*\w)$", r"\1.", theirs)  # njudge's file for Loeb9 lacks these stops
     assert lines_of(reports.starting_position(Position.start(board)).rstrip()) == lines_of(theirs)

@@ -30,7 +30,7 @@ def adjudicate(
     ] = None,
     save: Annotated[Path | None, typer.Option(help="Write the next position to this file.")] = None,
     force: Annotated[
-        bool, typer.Option("--force", help="Save even if orders were refused; they count as not given.")
+        bool, typer.Option("--force", help="Go on with no orders, and save even if some were refused.")
     ] = False,
     variant: VariantName = "standard",
     variants: VariantDirs = None,
@@ -75,7 +75,10 @@ def _adjudicate_sheet(position: Position, sheet: Path | None, save: Path | None,
     # Jinja is slow to load, and the JSON form has no use for it.
     from judgebot.views.explanations import explained_results
 
-    turn, entries = adjudicate_text(position, read_order_sheet(_read_lines(sheet), position))
+    orders = read_order_sheet(_read_lines(sheet), position)
+    if not orders and not force:
+        raise ValueError("there are no orders in the input. To play the phase without any, add --force.")
+    turn, entries = adjudicate_text(position, orders)
     typer.echo(explained_results(turn, entries), nl=False)
     refused = any(entry.result is None for entry in entries)
     if refused and not force:
