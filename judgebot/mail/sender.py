@@ -65,6 +65,10 @@ class Sender:
             self.error, pause = None, _LOOK_SECONDS
             if not handled and not await _wait(self._woken, _LOOK_SECONDS):
                 await self._transport.rest()
+        try:
+            await self._settle()
+        except Exception as error:
+            log.error("Some mail will go again at the next start, since it could not be noted: %s", error)
         await self._transport.rest()
 
     async def send_due(self) -> int:

@@ -73,7 +73,7 @@ class Body:
 
 
 def _squeezed(lines: Iterable[str]) -> str:
-    return "".join(lines).replace(" ", "").replace("*", "")
+    return "".join(lines).replace(" ", "")
 
 
 def _lines(parts: Iterable[Part]) -> list[str]:

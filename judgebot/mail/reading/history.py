@@ -26,7 +26,7 @@ _DIVIDER = re.compile(
     r"|wrote)[^-_=]{0,30}[-_=]{2,}|begin forwarded message:|:: ?judge:",
     re.IGNORECASE,
 )
-_FIELD = re.compile(r"\*?([^\W\d_][\w .'()-]{0,24}?) ?\*?:\*? ?(.*)")
+_FIELD = re.compile(r"\*?([^\W\d_][^:*]{0,24}?) ?\*?:\*? ?(.*)")
 _FROM = re.compile(
     r"from|von|de|da|van|från|fra|od|от|від|lähettäjä|feladó|kimden|από"
     r"|מאת|من|差出人|发件人|寄件者|보낸 ?사람",
@@ -90,7 +90,7 @@ def _is_header_block(ahead: Sequence[str]) -> bool:
         adjoining = len(ahead) > 1 and _FIELD.fullmatch(ahead[1])
         if adjoining and any(map(_FROM.fullmatch, labels)) and any(map(_OTHER.fullmatch, labels)):
             return True
-    # In any other language: three fields in a row, with an address and a time among them.
+    # In any other language: three fields in a row, with a time and a date or address among them.
     values = " ".join(field[2] for field in fields)
     in_a_row = [field[0] for field in fields[:3]] == list(ahead[:3]) and len(fields) >= 3
-    return in_a_row and bool(_ADDRESS.search(values) and _TIME.search(values))
+    return in_a_row and bool(_TIME.search(values) and (_ADDRESS.search(values) or _DATE.search(values)))

@@ -5,14 +5,14 @@ import unicodedata
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from judgebot.mail.reading.wording import breaks_off, is_order, is_sign_off, looks_like_command
+from judgebot.mail.reading.wording import breaks_off, is_order, is_sign_off, looks_like_command, may_be_order
 from judgebot.protocol.script import closes_text
 
 _DASH = re.compile(r"[\u2010-\u2015\u2043\u2212\u2500\u2501\u2796\u2e3a\u2e3b\ufe58]")
 _ARROW = re.compile(r"-*[→↦⇒⇢⇨⇾⟶⟹➔➙➛➜➝➞➟➡⭢⮕]")
 _FILLERS = "\u034f\u115f\u1160\u2800\ufe0e\ufe0f\ufffc"
 _LONGEST_NORMALISED = 2000  # Normalising a run of combining marks takes quadratic time.
-_EMPHASIS = re.compile(r"([*_`]{1,2})(\w.*?)\1")
+_EMPHASIS = re.compile(r"(?<!\S)([*_`]{1,2})([^\W_][^*_`]{0,200})\1(?!\S)")
 _BULLET = re.compile(r"(?:[-*•·◦▪]|\d{1,2}[.)]) ")
 _LINK = re.compile(r" ?<(mailto:|tel:|https?://)([^<>\s]{1,500})>", re.IGNORECASE)
 _FLOWED_LINE = re.compile(r"(>*) ?(.*)", re.DOTALL)
@@ -39,7 +39,7 @@ def _is_visible(character: str) -> bool:
 def _undecorated(line: str) -> str:
     """Clients spell out bold type and list bullets in the plain text that they derive."""
     bare = line[bullet.end() :] if (bullet := _BULLET.match(line)) else line
-    bare = emphasis[2] if (emphasis := _EMPHASIS.fullmatch(bare)) else bare
+    bare = _EMPHASIS.sub(r"\2", bare)
     return bare if bare != line and (is_order(bare) or looks_like_command(bare)) else line
 
 
@@ -75,9 +75,9 @@ def _flows_on(text: str, following: str) -> bool:
         return False
     if len(text) >= _SHORTEST_WRAPPED or breaks_off(this):
         return True
-    if closes_text(this) or (looks_like_command(this) and following[:1].isupper()):
+    if closes_text(this) or (is_order(this) and following[:1].isupper()):
         return False
-    return not (is_order(following) or looks_like_command(following) or is_sign_off(following))
+    return not any(test(following) for test in (is_order, may_be_order, looks_like_command, is_sign_off))
 
 
 def without_armour(lines: list[str]) -> Iterator[str]:

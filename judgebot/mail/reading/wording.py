@@ -8,7 +8,7 @@ import re
 from functools import cache
 
 from adjudicator import load_variant, variant_names
-from judgebot.protocol.script import read_keyword
+from judgebot.protocol.script import is_command, read_keyword
 
 _LONGEST = 300
 
@@ -104,7 +104,7 @@ def is_order(line: str) -> bool:
 def may_be_order(line: str) -> bool:
     """Whether the line could be an attempt at one."""
     tokens = _tokens(line)
-    if len(tokens) < 2:
+    if len(tokens) < 2 or tokens[0] == "-":
         return False
     if len(tokens) <= 8 and (tokens[0] in _LEADING_VERBS or tokens[0] == "f"):
         return True
@@ -151,7 +151,9 @@ def is_surely_command(line: str) -> bool:
 def is_client_signature(line: str) -> bool:
     """`Sent from my iPhone`, `Outlook für Android herunterladen`."""
     short = len(line) < 120 and line.count(" ") < 14 and "@" not in line
-    return short and bool(_CLIENT_SIGNATURE.search(line)) and read_keyword(line)[0] in (None, "GET")
+    if not (short and _CLIENT_SIGNATURE.search(line)):
+        return False
+    return read_keyword(line)[0] in (None, "GET") and not is_command(line)
 
 
 def is_sign_off(line: str) -> bool:
