@@ -37,9 +37,12 @@ Seconds = Annotated[float | None, typer.Option(callback=_positive, help="The tim
 @contextmanager
 def plain_errors(*kinds: type[Exception]) -> Iterator[None]:
     """Ends the command with the message of a bad input's error, in place of a traceback."""
+    expected = (ValueError, OSError, *kinds)
     try:
         yield
-    except (ValueError, OSError, *kinds) as error:
+    except BrokenPipeError:
+        raise  # the reader of our output has gone, which Typer handles
+    except expected as error:
         typer.echo(f"Error: {error}", err=True)
         raise typer.Exit(1) from error
 

@@ -15,7 +15,8 @@ def _nearest_units(position: Position) -> NDArray[np.int64]:
     moves = distances(board).of(position.units)
     nearest = moves == moves.min(axis=0, initial=UNREACHABLE - 1)
     owners = [[unit.power == power for unit in position.units] for power in board.powers]
-    return np.array(owners, np.int64) @ nearest
+    counts: NDArray[np.int64] = np.array(owners, np.int64) @ nearest
+    return counts
 
 
 def control(position: Position) -> NDArray[np.float64]:

@@ -20,6 +20,7 @@ _BUILT_IN = {
     "smarter": "judgebot.diplomat.simple.chance:SmarterBot",
     "dumb": "judgebot.diplomat.dumb.bot:DumbBot",
     QUICK_BOT: "judgebot.diplomat.dumb.bot:QuickBot",
+    "dpp": "judgebot.diplomat.dpp.bot:DppBot",
     "best-response": "judgebot.diplomat.search.best_response:BestResponseBot",
 }
 

@@ -1,6 +1,8 @@
 """`judgebot think`: ask a bot for a power's orders."""
 
+import sys
 from collections.abc import Mapping, Sequence
+from contextlib import redirect_stdout
 from random import Random
 from typing import Annotated, Any
 
@@ -45,7 +47,8 @@ def think(
         if not isinstance(named, str):
             raise ValueError('say whose orders you want, with "power" in the input or with --power')
         situation = Situation(position, position.board.power(named).key, history, seconds)
-        return _consult(load_bot(bot), situation, rng, explain)
+        with redirect_stdout(sys.stderr):  # a talkative bot must not spoil the answer
+            return _consult(load_bot(bot), situation, rng, explain)
 
     with plain_errors():
         load_bot(bot)

@@ -1,0 +1,40 @@
+"""`judgebot fit`: province weights from the solo wins in a set of games."""
+
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from adjudicator import Position, position_from_json
+from judgebot.cli.questions import plain_errors, read_object
+from judgebot.cli.variants import VariantDirs
+from judgebot.diplomat.dpp.weights import fit_weights
+
+app = typer.Typer()
+
+
+@app.command()
+def fit(
+    records: Annotated[
+        list[Path],
+        typer.Argument(
+            exists=True, help="Games as `arena --save` or EXPORT writes them, or folders of them."
+        ),
+    ],
+    variants: VariantDirs = None,
+) -> None:
+    """Fit each power's province weights to its solo wins, and print them for `solve --weights`."""
+    with plain_errors():
+        typer.echo(json.dumps(fit_weights(_endings(records, variants or ()))))
+
+
+def _endings(records: Sequence[Path], directories: Sequence[Path]) -> Iterator[Position]:
+    for path in records:
+        for file in sorted(path.glob("*.json")) if path.is_dir() else [path]:
+            record = read_object(file)
+            try:
+                yield position_from_json(record, directories)
+            except ValueError as error:
+                raise ValueError(f"{file}: {error}") from error

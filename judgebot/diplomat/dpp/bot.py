@@ -1,0 +1,100 @@
+"""The strategist as a computer player."""
+
+import time
+from collections.abc import Callable, Sequence
+from random import Random
+
+from adjudicator import (
+    Board,
+    Convoy,
+    Move,
+    Order,
+    PhaseKind,
+    Position,
+    SupportHold,
+    SupportMove,
+    goes_by_sea,
+    orders_due,
+    province_of,
+)
+from judgebot.diplomat.book import draw_opening
+from judgebot.diplomat.bot import Bot, Situation
+from judgebot.diplomat.dpp.problem import Limits, Problem
+from judgebot.diplomat.dpp.strategist import solve, warm_up
+from judgebot.diplomat.dpp.valuation import Switch, Valuation
+from judgebot.diplomat.dumb.bot import DumbBot
+
+VALUATION = Valuation(
+    owned_bonus=600, occupied_bonus=200, switches=frozenset({Switch.PULL, Switch.SUPPORT_FIRST})
+)
+_GUESSES = 6
+_SETS = 100
+_SHARE_OF_TIME = 0.8
+"""Of the time left after guessing. The rest covers the last batch and writing out the orders."""
+
+
+class DppBot(Bot):
+    """Opens from the book. After that it searches against DumbBot's ideas of what the others will do."""
+
+    def __init__(self, valuation: Valuation = VALUATION) -> None:
+        self._valuation = valuation
+        self._guesser = DumbBot()
+
+    def prepare(self, board: Board) -> None:
+        self._guesser.prepare(board)
+        warm_up(board)
+
+    def choose(self, situation: Situation, rng: Random) -> Sequence[Order]:
+        started = time.monotonic()
+        position, power, seconds = situation.position, situation.power, situation.seconds
+        if not orders_due(position, power):
+            return []
+        if opening := draw_opening(position, power, rng):
+            return opening.orders
+        moving = position.phase.kind is PhaseKind.MOVEMENT
+        guesses = [self._guess(position, power, rng) for _ in range(_GUESSES if moving else 0)]
+        if seconds is not None:
+            seconds = (seconds - (time.monotonic() - started)) * _SHARE_OF_TIME
+        problem = Problem(
+            position,
+            [(power,)],
+            guesses=guesses,
+            valuation=self._valuation,
+            limits=Limits(seconds, sets=_SETS),
+            worth_trying=_selfish_filter(position, power),
+        )
+        return solve(problem).advice[0].orders
+
+    def _guess(self, position: Position, power: str, rng: Random) -> list[Order]:
+        others = sorted({unit.power for unit in position.units} - {power})
+        return [order for other in others for order in self._guesser.choose(Situation(position, other), rng)]
+
+
+def _selfish_filter(position: Position, power: str) -> Callable[[Order], bool]:
+    """Leaves out help for other powers, help that no enemy is near enough to test, and others' convoys."""
+    board = position.board
+    contested = {
+        province_of(place)
+        for unit in position.units
+        if unit.power != power
+        for place in (unit.location, *board.neighbours(unit.kind, unit.location))
+    }
+    our_seas = board.seas & {unit.province for unit in position.units_of(power)}
+
+    def worth_trying(order: Order) -> bool:
+        match order:
+            case SupportMove():
+                return order.supported.power == power and order.destination in contested
+            case SupportHold():
+                return order.supported.power == power and order.supported.province in contested
+            case Convoy():
+                return order.army.power == power
+            case Move() if goes_by_sea(order, position):
+                return any(
+                    map(
+                        our_seas.issuperset, position.sea_lanes.routes(order.unit.province, order.destination)
+                    )
+                )
+        return True
+
+    return worth_trying
