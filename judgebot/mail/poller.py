@@ -45,8 +45,9 @@ class Poller:
         """Poll until cancelled."""
         self._loop = asyncio.get_running_loop()
         threading.Thread(target=self._keep_connected, name="imap", daemon=True).start()
+        self._never = self._loop.create_future()  # Held here, or the waiting task could be collected.
         try:
-            await self._loop.create_future()
+            await self._never
         finally:
             self._stopping.set()
             self._bell.close()

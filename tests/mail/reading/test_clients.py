@@ -130,9 +130,7 @@ HTML = {
     "outlook on the web": f'{NEW_DIVS}<div id="Signature">Bob<br>Export Manager</div><hr>'
     f'<div id="divRplyFwdMsg">Judge</div><div>{OLD_HTML}</div>',
     "outlook, a bulleted list": f"<p>{ORDERS[0]}<o:p></o:p></p>"
-    + "".join(
-        f"<p><![if !supportLists]><span style='mso-list:Ignore'>o</span><![endif]>{o}" for o in ORDERS[1:]
-    ),
+    + "".join(f"<p><![if !supportLists]><i style='mso-list:Ignore'>o</i><![endif]>{o}" for o in ORDERS[1:]),
     "apple": f'{"<br>".join(ORDERS)}<br id="lineBreakAtBeginningOfSignature"><div>Sent from my iPhone</div>'
     f'<blockquote type="cite"><div>{OLD_HTML}</div></blockquote>',
     "apple, typed into the signature": f'<div id="AppleMailSignature">{NEW_DIVS}</div>',
