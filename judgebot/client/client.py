@@ -50,7 +50,7 @@ class Client:
             )
         letters = []
         for seat in seats:
-            desk = Desk(seat, self._home, now)
+            desk = self.desk(seat, now)
             take_in(desk, mail)
             letters += self._close(desk)
         return letters
@@ -60,7 +60,7 @@ class Client:
 
     def wake(self, seat_id: int, now: datetime) -> list[Letter]:
         seat = self._seats.get(seat_id)
-        return self._close(Desk(seat, self._home, now)) if seat else []
+        return self._close(self.desk(seat, now)) if seat else []
 
     def bot_turns(self, limit: int, skip: Container[str] = ()) -> list[BotTurn]:
         """Each is offered again until it is answered. `skip` holds the keys already being thought about."""
@@ -68,7 +68,7 @@ class Client:
         for seat in filter(None, map(self._seats.get, self._seats.thinking())):
             if len(turns) >= limit:
                 break
-            desk = Desk(seat, self._home, AT_ONCE)
+            desk = self.desk(seat, AT_ONCE)
             if _key(seat) not in skip and (planned := desk.planned()):
                 situation = Situation(planned[0], planned[1], desk.outlook().turns())
                 turns.append(BotTurn(_key(seat), seat.bot, situation, urgent=True))
@@ -78,7 +78,7 @@ class Client:
         seat = self._seats.get(int(key.split(":")[1]))
         if seat is None or seat.plan is None or not seat.thinking or key != _key(seat):
             return []
-        desk = Desk(seat, self._home, now)
+        desk = self.desk(seat, now)
         if planned := desk.planned():
             position, power, _ = planned
             complete = complete_orders(position, power, orders)
@@ -91,6 +91,9 @@ class Client:
                     "advice", news, power=name, phase=position.phase, orders=lines, doubt=desk.doubt
                 )
         return self._close(desk)
+
+    def desk(self, seat: Seat, now: datetime) -> Desk:
+        return Desk(seat, self._home, now)
 
     def _close(self, desk: Desk) -> list[Letter]:
         trouble = desk.seat.trouble

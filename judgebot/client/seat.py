@@ -156,15 +156,13 @@ class Seat:
         if self.plan:
             self.plan.mismatches = 0
 
-    def removed(self) -> "Seat":
-        """What is left: enough to keep its Judge's late mail away from our own Judge."""
-        return Seat(
-            self.judge,
-            self.game,
-            self.bot,
-            self.entry,
-            id=self.id,
-            tag=self.tag,
-            stage=Stage.REMOVED,
-            due=None,
+    def remove(self) -> None:
+        """Its Judge and tag stay on file, to keep late mail away from our own Judge."""
+        self.stage, self.paused, self.due, self.thinking = Stage.REMOVED, False, None, False
+        self.password, self.known, self.plan, self.unconfirmed, self.unreadable = (
+            "",
+            Knowledge(),
+            None,
+            [],
+            [],
         )

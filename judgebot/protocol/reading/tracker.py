@@ -128,6 +128,10 @@ class Tracker:
             self._take_events(report, fresh)
         self.__dict__.pop("_replay", None)
 
+    def distrust(self, reason: str) -> None:
+        """Holds the position in doubt until the next results or LIST."""
+        self.known.conflict = reason
+
     @cached_property
     def _replay(self) -> Replay:
         board = self.board

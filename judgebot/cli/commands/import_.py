@@ -1,0 +1,113 @@
+"""judgebot import: continue a game from another Judge."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from adjudicator import Board, Position, Turn
+from judgebot.cli.following import Follower, GameOption, JudgeOption, MailPaths, VariantOption
+from judgebot.cli.site import ConfigOption, DataOption, fail, load, open_site
+from judgebot.protocol.reading import Report
+
+app = typer.Typer()
+
+
+@app.command("import")
+def import_game(
+    mail: MailPaths = None,
+    name: Annotated[str | None, typer.Option(help="The game's name here. By default its old one.")] = None,
+    player: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="POWER=ADDRESS",
+            show_default=False,
+            help="Seat this player, not the one listed; POWER= leaves the seat open. May be repeated.",
+        ),
+    ] = None,
+    master: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="The master, in place of the one listed.")
+    ] = None,
+    game: GameOption = None,
+    judge: JudgeOption = None,
+    variant: VariantOption = None,
+    config: ConfigOption = None,
+    data: DataOption = None,
+) -> None:
+    """Continue a game from another Judge's LIST, HISTORY or reports. Each player is mailed a new password."""
+    with open_site(load(config, data)) as site:
+        if site.judge is None:
+            fail("this daemon's own Judge is switched off: see `enabled` under [judge] in the config")
+        follower = Follower(game, judge, variant, site.config.judge.variant_directories)
+        position = _position_to_continue(follower, mail)
+        name = (name or follower.tracker.known.game or fail("the mail names no game: give --name")).lower()
+        players, listed_master = _people(position.board, follower.reports, player or ())
+        players = {power: address for power, address in players.items() if _is_alive(position, power)}
+        turns = _unbroken(follower.tracker.turns(), position)
+        try:
+            with site.transaction():
+                letters = site.judge.import_game(
+                    name,
+                    position,
+                    turns,
+                    players=players,
+                    master=(listed_master if master is None else master) or None,
+                    gunboat=any(report.gunboat for report in follower.reports),
+                    settings=_settings(follower.reports),
+                    now=site.now(),
+                )
+                site.post(letters)
+        except ValueError as error:
+            fail(f"can't import '{name}': {error}")
+    typer.echo(
+        f"Game '{name}' continues here at {position.phase}, with {len(turns)} earlier phases on record."
+    )
+    for key, power in position.board.powers.items():
+        if _is_alive(position, key):
+            vacancy = f"open: its player mails SIGNON {power.letter}{name} and a new password"
+            typer.echo(f"  {power.name:10} {players.get(key, vacancy)}")
+
+
+def _position_to_continue(follower: Follower, mail: MailPaths) -> Position:
+    for _ in follower.follow(mail or ()):
+        pass
+    if follower.tracker.over:
+        fail("that game is over, so there is nothing to continue")
+    advice = "add the other Judge's reply to LIST"
+    return follower.tracker.position or fail(f"the position is not known: {follower.why_unknown}; {advice}")
+
+
+def _is_alive(position: Position, power: str) -> bool:
+    return bool(position.centres_of(power) or position.units_of(power))
+
+
+def _people(
+    board: Board, reports: Sequence[Report], given: Sequence[str]
+) -> tuple[dict[str, str], str | None]:
+    """The players by power, and the master."""
+    mails = [each for report in reports for each in (*report.history, report)]
+    listed = next((mail.listing.players for mail in reversed(mails) if mail.listing.players), ())
+    players = {power.key: address for name, address in reversed(listed) if (power := board.find_power(name))}
+    for choice in given:
+        name, equals, address = choice.partition("=")
+        if not equals:
+            fail(f"--player {choice}: write it like --player France=ann@example.org")
+        try:
+            players[board.power(name).key] = address.strip()
+        except ValueError as error:
+            fail(f"--player {choice}: {error}")
+    master = next((address for name, address in listed if name == "Master"), None)
+    return {power: address for power, address in players.items() if address}, master
+
+
+def _settings(reports: Sequence[Report]) -> Sequence[str]:
+    return next((report.listing.settings for report in reversed(reports) if report.listing.settings), ())
+
+
+def _unbroken(turns: Sequence[Turn], position: Position) -> Sequence[Turn]:
+    """The turns since the last gap: a rollback must not land in one."""
+    start, phase = len(turns), position.phase
+    while start and turns[start - 1].after.phase == phase:
+        start -= 1
+        phase = turns[start].before.phase
+    return turns[start:]

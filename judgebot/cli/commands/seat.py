@@ -1,0 +1,205 @@
+"""judgebot seat: computer players on other Judges."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from judgebot.cli import seats
+from judgebot.cli.site import ConfigOption, DataOption, fail, load, open_site
+from judgebot.client.seat import Dialect, Entry, Seat, Stage
+from judgebot.daemon.site import Site
+from judgebot.diplomat.registry import UnknownBot, check_bot_name
+from judgebot.mail.addresses import is_address
+
+app = typer.Typer(name="seat", help="Seat computer players on other Judges.", no_args_is_help=True)
+
+Which = Annotated[str, typer.Argument(metavar="SEAT", help="The seat's number, or the name of its game.")]
+
+
+@app.command()
+def add(
+    judge: Annotated[str, typer.Option(metavar="ADDRESS", help="The other Judge's address.")],
+    game: Annotated[str, typer.Option(metavar="NAME", help="The game's name there.")],
+    power: Annotated[
+        str | None,
+        typer.Option(metavar="P", help="The power's name or letter; with --join, the first choice."),
+    ] = None,
+    join: Annotated[bool, typer.Option("--join", help="Join a game that is forming.")] = False,
+    take_over: Annotated[bool, typer.Option("--take-over", help="Take over an abandoned power.")] = False,
+    preferences: Annotated[
+        str, typer.Option(metavar="LETTERS", help="With --join: powers, best first.")
+    ] = "",
+    variant: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="The game's variant. The seat can find it out by itself."),
+    ] = None,
+    gunboat: Annotated[
+        bool, typer.Option("--gunboat", help="The game is gunboat; likewise optional.")
+    ] = False,
+    bot: Annotated[str | None, typer.Option(metavar="NAME", help="The computer player.")] = None,
+    advice: Annotated[
+        bool, typer.Option("--advice", help="Mail the orders to the keeper instead of sending them.")
+    ] = False,
+    dialect: Annotated[
+        Dialect, typer.Option(case_sensitive=False, help="The Judge's kind. judgebot speaks njudge.")
+    ] = Dialect.NJUDGE,
+    password_file: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help=f"Holds the password. Else {seats.PASSWORD_VARIABLE}, or a prompt."
+        ),
+    ] = None,
+    config: ConfigOption = None,
+    data: DataOption = None,
+) -> None:
+    """Add a seat. With neither --join nor --take-over, it adopts one that you already hold.
+
+    Get the master's consent before you seat a computer player.
+    """
+    entry = _entry(join, take_over, power, preferences)
+    with open_site(load(config, data)) as site:
+        seat = Seat(_judge(site, judge), _game(game), _bot(site, bot), entry, dialect=dialect, advice=advice)
+        if advice and not site.config.keeper:
+            fail("--advice needs someone to mail it to: set `keeper` in the config")
+        boards = seats.candidate_boards(variant, site.config.judge.variant_directories)
+        if variant or gunboat:
+            seat.variant_words = boards[0].name + (" gunboat" if gunboat else "")
+        chosen = seats.find_power(boards, power) if power else None
+        seat.power_name = chosen.name if chosen else ""
+        seat.letter = chosen.letter if chosen and not join else None
+        seat.preferences = seats.checked_preferences(preferences) or (
+            chosen.letter if chosen and join else ""
+        )
+        seat.password = seats.read_password(password_file)
+        with site.transaction():
+            _place(site, seat)
+        address = seat.address(site.config.mail.address)
+        typer.echo(f"Added seat {seat.id}, in '{seat.game}' at {seat.judge}. Its address is {address}")
+        if not site.config.keeper:
+            typer.echo("The config names no `keeper`, so only the log and `seat list` will tell of trouble.")
+
+
+@app.command("list")
+def list_seats(config: ConfigOption = None, data: DataOption = None) -> None:
+    """List the seats."""
+    with open_site(load(config, data), create=False) as site:
+        held = site.seats.all()
+    rows = [("Seat", "Game", "Judge", "Power", "Bot", "Phase", "Deadline", "State")]
+    for seat in held:
+        state = seat.state + (", IN TROUBLE" if seat.trouble else "")
+        when = seats.open_phase(seat), seats.moment(seat.known.deadline)
+        rows.append((str(seat.id), seat.game, seat.judge, seat.letter or "?", seat.bot, *when, state))
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    typer.echo("\n".join(lines) if held else "There are no seats.")
+
+
+@app.command()
+def show(
+    which: Which,
+    unreadable: Annotated[
+        bool, typer.Option("--unreadable", help="Print the reports that it could not read.")
+    ] = False,
+    config: ConfigOption = None,
+    data: DataOption = None,
+) -> None:
+    """Show a seat's state, orders and troubles."""
+    with open_site(load(config, data), create=False) as site:
+        seat = _find(site, which)
+        for label, text in seats.details(site.client.desk(seat, site.now())):
+            typer.echo(f"{label:11} {text}")
+    for mail in seat.unreadable if unreadable else ():
+        typer.echo(f"\nSubject: {mail.subject}\n\n{mail.text}")
+
+
+@app.command()
+def pause(which: Which, config: ConfigOption = None, data: DataOption = None) -> None:
+    """Stop a seat from writing to its Judge. It goes on reading."""
+    with _changing(which, config, data) as seat:
+        seat.pause()
+    typer.echo(f"Seat {seat.id} is paused. The game is not: someone else must send its orders.")
+
+
+@app.command()
+def resume(which: Which, config: ConfigOption = None, data: DataOption = None) -> None:
+    """Let a paused seat play on, or have one that gave up try again."""
+    with _changing(which, config, data) as seat:
+        seat.resume()
+    typer.echo(f"Seat {seat.id} is resumed.")
+
+
+@app.command()
+def remove(which: Which, config: ConfigOption = None, data: DataOption = None) -> None:
+    """Forget a seat and its password. This does not resign the power."""
+    with _changing(which, config, data) as seat:
+        playing = seat.stage in (Stage.FORMING, Stage.PLAYING)
+        seat.remove()
+    reminder = (
+        f" {seat.judge} has not been told: resign there, or hand the power to someone." if playing else ""
+    )
+    typer.echo(f"Seat {seat.id} is removed.{reminder}")
+
+
+@contextmanager
+def _changing(which: str, config: Path | None, data: Path | None) -> Iterator[Seat]:
+    with open_site(load(config, data), create=False) as site, site.transaction():
+        seat = _find(site, which)
+        yield seat
+        site.seats.save(seat)
+
+
+def _find(site: Site, which: str) -> Seat:
+    held = site.seats.all()
+    found = [seat for seat in held if str(seat.id) == which] or [
+        seat for seat in held if seat.game == which.lower()
+    ]
+    if len(found) > 1:
+        fail(f"'{which}' has several seats: give a number ({', '.join(str(seat.id) for seat in found)})")
+    return found[0] if found else fail(f"there is no seat '{which}': see `judgebot seat list`")
+
+
+def _entry(join: bool, take_over: bool, power: str | None, preferences: str) -> Entry:
+    if join and take_over:
+        fail("give --join or --take-over, not both")
+    if preferences and not join:
+        fail("--preferences goes with --join")
+    if not (join or take_over or power):
+        fail("give --power for a seat that you already hold, or else --join or --take-over")
+    return Entry.JOIN if join else Entry.TAKE_OVER if take_over else Entry.ADOPT
+
+
+def _judge(site: Site, text: str) -> str:
+    address = text.strip().lower()
+    if not is_address(address):
+        fail(f"--judge takes a bare mail address, such as judge@example.org, not '{text}'")
+    if site.config.mail.own_address(address):
+        fail(f"{address} is this daemon's own address: in its games, use SET BOTS or REPLACE")
+    return address
+
+
+def _game(text: str) -> str:
+    if not re.fullmatch(r"\w{1,40}", text.strip(), re.ASCII):
+        fail(f"'{text}' is not a game's name, which is made of letters and digits")
+    return text.strip().lower()
+
+
+def _bot(site: Site, name: str | None) -> str:
+    try:
+        return check_bot_name(name or site.config.judge.default_bot)
+    except UnknownBot as error:
+        fail(str(error))
+
+
+def _place(site: Site, seat: Seat) -> None:
+    rivals = [other for other in site.seats.all() if (other.judge, other.game) == (seat.judge, seat.game)]
+    for other in rivals:
+        if seat.letter and other.letter == seat.letter and other.stage is not Stage.OVER:
+            fail(f"seat {other.id} already plays that power: remove it first")
+    # A Judge gives an address only one power in a game, so a second seat there needs a tag after all.
+    if not site.config.judge.enabled and all(other.tag for other in rivals):
+        seat.tag = ""
+    site.seats.add(seat)
