@@ -14,7 +14,8 @@ from pydantic_core import ErrorDetails
 
 from judgebot.config.settings import CONFIG_NAME, Config
 
-_BOOLEAN = re.compile(r"^([^=#\"]+=\s*)(true|false)\b", re.IGNORECASE)
+_ASSIGNMENT = re.compile(r"^([\w.-]+)\s*=\s*((?:true|false)\b)?", re.IGNORECASE)
+_CASELESS = (".host.", ".creators.", ".authserv_id.", ".standing_games.name.")
 _KEY = re.compile(r"([\w.-]+)\s*[=:]")
 
 
@@ -75,7 +76,8 @@ def _text_of(file: Path) -> str:
 
 
 def _parse(text: str) -> dict[str, Any]:
-    lines = [_BOOLEAN.sub(lambda match: match[0].lower(), line.strip()) for line in text.splitlines()]
+    # TOML knows neither no-break spaces nor True.
+    lines = [_ASSIGNMENT.sub(_tidy_assignment, line.strip()) for line in text.splitlines()]
     try:
         return tomllib.loads("\n".join(lines) + "\n")
     except tomllib.TOMLDecodeError as error:
@@ -85,12 +87,16 @@ def _parse(text: str) -> dict[str, Any]:
         raise ConfigError(f"{key[1] + ': ' if key else ''}not valid TOML: {error}{hint}") from None
 
 
+def _tidy_assignment(match: re.Match[str]) -> str:
+    return f"{match[1]} = {(match[2] or '').lower()}"
+
+
 def _folded(value: Any, path: str = "") -> Any:
     """The same tables, with keys in lower case and no spaces around text."""
     if isinstance(value, list):
         return [_folded(item, path) for item in value]
     if isinstance(value, str) and not path.endswith("password."):
-        return value.strip()
+        return value.strip().lower() if path.endswith(_CASELESS) else value.strip()
     if not isinstance(value, dict):
         return value
     table: dict[str, Any] = {}

@@ -91,8 +91,10 @@ def _unpack(archive: Path, into: DataDirectory) -> None:
                 file.touch(mode=0o600)
                 with contents.open(file.name) as source, file.open("wb") as target:
                     shutil.copyfileobj(source, target)
-        with closing(Site(Config(data=into.path))) as site:
-            check_whole(site.connection, archive)
+        with closing(sqlite3.connect(into.database)) as connection:
+            check_whole(connection, archive)
+            connection.execute("SELECT 1 FROM facts")  # any empty file is a sound database
+        Site(Config(data=into.path)).close()  # brings it up to date, and tries the key
     except NewerDatabaseError:
         raise SetupError(f"{archive} was made by a newer judgebot: upgrade first") from None
     except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, sqlite3.DatabaseError, SetupError) as error:

@@ -146,6 +146,8 @@ class Engine:
 
     async def _wake_seats(self, now: datetime) -> None:
         """Seats keep their timers through a mailbox outage: the other Judge won't wait for us."""
+        if self._mailbox and not (self._mailbox.drained_at or self._mailbox.error):
+            return  # just started: the answers that they wait for may be in the mailbox
         client = self._site.client
         for seat in client.due(now):
             self._attempts.run(f"playing seat {seat}", partial(client.wake, seat, now))

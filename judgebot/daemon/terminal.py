@@ -76,12 +76,12 @@ class Terminal:
         progress_at = time.monotonic()
         while time.monotonic() - progress_at < _PATIENCE_SECONDS:
             alone = not self._site.data.is_served()
-            moving = [game for game in self._moving_games() if not alone or _all_at_terminal(game)]
-            # Asked before the letters are shown, so that none can slip in between.
-            busy = moving or self._site.inbox.waits_up_to(mail)
+            # Asked in the order in which the daemon works, so that no letter can slip in between.
+            unhandled = self._site.inbox.waits_up_to(mail)
+            moving = [game for game in self._moving_games() if not alone or _may_run_here(game)]
             if self.show_waiting():
                 progress_at = time.monotonic()
-            elif not busy:
+            elif not (unhandled or moving):
                 return True
             else:
                 if alone:
@@ -90,8 +90,8 @@ class Terminal:
         return False
 
     def _moving_games(self) -> list[Game]:
-        games = filter(None, map(self._site.games.load, self._games))
-        return [game for game in games if _needs_nobody(game, self._site.now())]
+        names = [name for name in self._games if self._judge.is_moving(name, self._site.now())]
+        return list(filter(None, map(self._site.games.load, names)))
 
     def _work(self, games: list[Game]) -> None:
         self._handler.handle_next()
@@ -102,13 +102,9 @@ class Terminal:
         self._bots.fill([_OneGame(self._judge, game.name) for game in games])
 
 
-def _needs_nobody(game: Game, now: datetime) -> bool:
-    """Whether it will go on at once, with no person to order and no deadline to pass."""
-    people_are_ready = all(seat.ready for seat in game.seats.values() if not seat.bot)
-    is_due = game.wake_at is not None and game.wake_at <= now
+def _may_run_here(game: Game) -> bool:
+    """Only the daemon knows what mail is still on its way, so only it may find anyone late."""
     forced = game.clock is not None and game.clock.forced
-    return (people_are_ready or forced) and (is_due or bool(game.thinking))
-
-
-def _all_at_terminal(game: Game) -> bool:
-    return all(domain_of(member.address) == TERMINAL for member in (*game.masters, *game.players))
+    nobody_is_awaited = forced or all(seat.ready or seat.bot for seat in game.seats.values())
+    people = (*game.masters, *game.players)
+    return nobody_is_awaited and all(domain_of(member.address) == TERMINAL for member in people)

@@ -17,6 +17,8 @@ from judgebot.workers.worker import BotFailure, Worker
 
 log = logging.getLogger(__name__)
 
+_MARGIN_SECONDS = 3
+"""A bot watches its own clock; it is killed only well after that, in case the machine is busy."""
 _IDLE_SECONDS = 600
 """After this long without work, a worker ends and gives back its memory."""
 
@@ -62,8 +64,7 @@ class Pool:
     async def _ask(self, worker: Worker, bot: str, situation: Situation) -> list[Order]:
         seconds = min(situation.seconds or self._seconds, self._seconds)
         request = write_request(bot, replace(situation, seconds=seconds), _secret_seed(), self._directories)
-        # A bot watches its own clock. The margin is for one that is starved of the processor.
-        texts = await worker.think(request, 1.5 * seconds + 3)
+        texts = await worker.think(request, 1.5 * seconds + _MARGIN_SECONDS)
         try:
             return [parse_order(text, situation.position, situation.power) for text in texts]
         except OrderError as error:

@@ -3,7 +3,7 @@
 import typer
 
 from judgebot.cli.site import FAULTS, ConfigOption, DataOption, explain, load
-from judgebot.daemon.checks import checks_for, cautions_about
+from judgebot.daemon.checks import cautions_about, checks_for
 
 app = typer.Typer()
 

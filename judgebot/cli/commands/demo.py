@@ -7,6 +7,7 @@ import sys
 from email.message import EmailMessage
 from pathlib import Path
 from tempfile import mkdtemp
+from textwrap import indent
 from typing import Annotated
 
 import typer
@@ -62,9 +63,10 @@ def _prepare(data: Path | None, years: int) -> Path:
 
 
 def _create(master: Correspondent, bot: str) -> None:
-    script = f"CREATE ?{GAME} {{password}} gunboat\nBECOME MASTER\nSET NO PRESS\nSET LIST\nSET BOTS 7 {bot}\nSIGNOFF"
-    typer.echo("".join(f"    {line}\n" for line in script.format(password="********").splitlines()))
-    master.write(script.format(password=secrets.token_hex(8)))
+    password = secrets.token_hex(8)
+    script = f"CREATE ?{GAME} {password} gunboat\nBECOME MASTER\nSET NO PRESS\nSET LIST\nSET BOTS 7 {bot}\n"
+    typer.echo(indent(script.replace(password, "********"), "    "))
+    master.write(script)
     typer.echo("The bots are thinking. On a first run they take a moment to compile.\n")
 
 

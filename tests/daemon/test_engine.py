@@ -1,0 +1,138 @@
+import asyncio
+from datetime import timedelta
+
+import pytest
+
+from judgebot.daemon.attempts import Attempts
+from judgebot.daemon.engine import Engine
+from tests.daemon.office import KEEPER, Mailbox, subjects
+from tests.e2e.games import POWERS, orders_mail
+from tests.e2e.harness import START
+
+HOUR = timedelta(hours=1)
+DEADLINE = START + 24 * HOUR
+
+
+@pytest.fixture
+def game(office):
+    """Everyone but France has ordered."""
+    office.start_game()
+    for power in set(POWERS) - {"FRANCE"}:
+        office.mail(*orders_mail("one", power))
+    office.run()
+    assert deadline(office) == DEADLINE
+    return office
+
+
+def deadline(office):
+    return office.game().clock.schedule.deadline
+
+
+def has(letters, words):
+    return any(words in subject for subject in subjects(letters))
+
+
+def test_orders_waiting_in_the_inbox_are_read_before_the_deadline_is_enforced(game):
+    for _ in range(25):
+        game.mail("alice@example.org", "VERSION")
+    game.mail(*orders_mail("one", "FRANCE"))
+    game.set_clock(DEADLINE + HOUR)
+    letters = game.run()
+    assert has(letters, "S1901M Results")
+    assert not has(letters, "Late")
+
+
+def test_a_jump_of_the_clock_file_is_no_outage(game):
+    game.set_clock(DEADLINE + HOUR)
+    assert has(game.run(), "Late")
+    assert deadline(game) == DEADLINE
+
+
+def test_downtime_is_given_back_once(game):
+    game.set_clock(DEADLINE - HOUR)
+    game.run()
+    game.set_clock(DEADLINE + 2 * HOUR)
+    game.restart()
+    letters = game.run()
+    assert has(letters, "Deadline Adjustment")
+    assert not has(letters, "Late")
+    assert subjects(letters, KEEPER) == ["JBOT: back after an outage"]
+    game.restart()
+    assert game.run() == []
+    assert deadline(game) == DEADLINE + 3 * HOUR
+
+
+def test_a_quick_restart_changes_no_deadline(game):
+    game.set_clock(DEADLINE - HOUR)
+    game.run()
+    game.set_clock(game.now + timedelta(seconds=20))
+    game.restart()
+    assert game.run() == []
+
+
+def test_a_machine_that_slept_gives_time_back(game):
+    game.restart(clock_file=None)
+    game.site.now = lambda: game.now
+    game.run()
+    game.set_clock(DEADLINE + HOUR)
+    assert has(game.run(), "Deadline Adjustment")
+
+
+def test_a_deadline_waits_until_the_mailbox_has_been_read_past_it(game):
+    mailbox = Mailbox(drained_at=START)
+    game.restart(mailbox)
+    game.run()
+    game.set_clock(DEADLINE + HOUR)
+    assert game.run() == []
+    assert mailbox.polls == 1
+    mailbox.drained_at = game.now
+    assert has(game.run(), "Late")
+
+
+def test_a_mailbox_outage_holds_deadlines_and_is_given_back(game):
+    mailbox = Mailbox(drained_at=START, error="the server is down")
+    game.restart(mailbox)
+    game.set_clock(DEADLINE + 10 * HOUR)
+    assert game.run() == []
+    mailbox.drained_at, mailbox.error = game.now, None
+    letters = game.run()
+    assert not has(letters, "Late")
+    assert deadline(game) == game.now + 24 * HOUR
+
+
+def test_a_game_that_fails_holds_up_no_other(game, monkeypatch):
+    game.start_game("two")
+    wake = game.site.judge.wake
+    monkeypatch.setattr(
+        game.site.judge, "wake", lambda name, now: wake(name, now) if name == "two" else 1 / 0
+    )
+    game.set_clock(DEADLINE + HOUR)
+    letters = game.run() + game.run()
+    assert {letter.game for letter in letters if "Late" in letter.subject} == {"two"}
+    assert subjects(letters, KEEPER) == ["JBOT: running the game one failed"]
+
+
+def test_a_failing_task_rests_for_longer_each_time(office):
+    seconds, tries = 0, []
+    attempts = Attempts(office.site, timer=lambda: seconds)
+    for seconds in range(40):
+        attempts.run("dividing", lambda: tries.append(seconds) or 1 / 0)  # noqa: B023
+    assert tries == [0, 5, 15, 35]
+
+
+def test_turns_that_people_wait_for_go_first_and_a_failure_is_mailed_to_the_keeper(office, monkeypatch):
+    monkeypatch.setattr("judgebot.workers.worker.sys.executable", "/nonexistent/python")
+    office.restart(bots__workers=1)
+    office.mail("alice@example.org", "CREATE ?robots secret\nBECOME MASTER\nSET BOTS 7 hold")
+    office.set_clock(START + timedelta(seconds=1))
+    office.mail("bob@example.org", "CREATE ?people secret\nSET BOTS 6 hold")
+
+    async def six_turns():
+        engine = Engine(office.site)
+        while engine.bots.turns < 6:
+            await engine.run_pass()
+        await engine.bots.stop()
+
+    asyncio.run(six_turns())
+    assert (len(office.game("people").thinking), len(office.game("robots").thinking)) == (0, 7)
+    assert subjects(office.run(), KEEPER) == ["JBOT: the bot hold failed"] * 3
