@@ -22,6 +22,7 @@ _BUILT_IN = {
     QUICK_BOT: "judgebot.diplomat.dumb.bot:QuickBot",
     "dpp": "judgebot.diplomat.dpp.bot:DppBot",
     "best-response": "judgebot.diplomat.search.best_response:BestResponseBot",
+    "champion": "judgebot.diplomat.search.champion:Champion",
 }
 
 

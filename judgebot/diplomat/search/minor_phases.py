@@ -1,0 +1,78 @@
+"""Retreats, builds and removals, searched with the same value as moves."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from adjudicator import Build, Order, Position, Remove, Retreat, Unit, legal_orders, orders_due, province_of
+from adjudicator.compiled import compile_kernel
+from adjudicator.encoding import encoding_of
+from judgebot.diplomat.search.appraisal import Appraiser, appraise, forget
+from judgebot.diplomat.search.influence import Influence
+from judgebot.diplomat.search.stage import Stage, still_stage
+
+Choice = tuple[Order, ...]
+
+
+def weigh_choices(position: Position, power: str, influence: Influence) -> list[tuple[Choice, float]]:
+    """Full sets of orders with their values, best first: a greedy one, improved by swapping single orders."""
+    options = legal_orders(position, power)
+    due = orders_due(position, power)
+    values: dict[Choice, float] = {(): 0.0}
+
+    def best_extension(kept: Choice) -> Choice:
+        extensions = list(_extensions(kept, options))
+        for choice in extensions:
+            if choice not in values:
+                values[choice] = share_of(_after(choice, position, power), power, influence)
+        return max(extensions, key=values.__getitem__)
+
+    best: Choice = ()
+    for _ in range(due):
+        best = best_extension(best)
+    while swaps := [best_extension(best[:index] + best[index + 1 :]) for index in range(due)]:
+        better = max(swaps, key=values.__getitem__)
+        if values[better] <= values[best]:
+            break
+        best = better
+    full = [(choice, value) for choice, value in values.items() if len(choice) == due]
+    return sorted(full, key=lambda pair: -pair[1])
+
+
+def share_of(position: Position, power: str, influence: Influence) -> float:
+    """The value to the power of a board on which this season's moves have been made."""
+    appraiser = influence.appraiser(position, 1)
+    _appraise_still(still_stage(position), appraiser)
+    return float(appraiser.share[encoding_of(position.board).power_number[power]])
+
+
+def _extensions(kept: Choice, options: dict[str, list[Order]]) -> Iterator[Choice]:
+    taken = {province_of(order.destination) for order in kept if isinstance(order, Retreat)}
+    for orders in options.values():
+        if not any(order in kept for order in orders):
+            for order in orders:
+                if not (isinstance(order, Retreat) and province_of(order.destination) in taken):
+                    yield tuple(sorted((*kept, order), key=str))
+
+
+def _after(choice: Choice, position: Position, power: str) -> Position:
+    """Other powers' retreats are guessed: to a centre if they can, and never to a bounce."""
+    units = {unit.province: unit for unit in position.units}
+    for order in choice:
+        if isinstance(order, Remove):
+            del units[order.unit.province]
+        elif isinstance(order, Build):
+            units[order.unit.province] = order.unit
+        elif isinstance(order, Retreat):
+            units[province_of(order.destination)] = Unit(power, order.unit.kind, order.destination)
+    for unit, ends in position.dislodged.items():
+        vacant = [end for end in ends if province_of(end) not in units]
+        if unit.power != power and vacant:
+            end = max(vacant, key=lambda end: province_of(end) in position.board.centres)
+            units[province_of(end)] = Unit(unit.power, unit.kind, end)
+    return replace(position, units=tuple(units.values()), dislodged={})
+
+
+@compile_kernel
+def _appraise_still(stage: Stage, appraiser: Appraiser) -> None:
+    forget(appraiser, 0)
+    appraise(stage, appraiser, 0)

@@ -1,0 +1,55 @@
+"""Scores one plan against one guess at the others' orders. This is an evaluation, the unit of budgets."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from adjudicator.battle import NOBODY
+from adjudicator.compiled import IntArray
+from adjudicator.kernel import inline_kernel, kernel
+from adjudicator.resolver import is_dislodged
+from judgebot.diplomat.search.aftermath import play_out
+from judgebot.diplomat.search.appraisal import Appraiser, appraise
+from judgebot.diplomat.search.stage import Stage
+
+_CENTRE_SCORE = 10.0
+_DISLODGED_SCORE = -3.0
+
+
+class Goal(NamedTuple):
+    appraiser: Appraiser
+    regard: NDArray[np.float64]
+    """By power and power: how much the first cares for the second's share."""
+    node_score: NDArray[np.float64]
+    """If not empty, the simple score is used instead, with these values for one power's units."""
+
+
+@kernel
+def evaluate(stage: Stage, goal: Goal, slot: int, power: int, plan: IntArray, guess: IntArray) -> float:
+    play_out(stage, power, plan, guess)
+    if len(goal.node_score):
+        return _simple_score(stage, goal, power)
+    appraise(stage, goal.appraiser, slot)
+    utility = 0.0
+    for other in range(len(goal.regard)):
+        utility += goal.regard[power, other] * goal.appraiser.share[other]
+    return utility
+
+
+@inline_kernel
+def _simple_score(stage: Stage, goal: Goal, power: int) -> float:
+    """Centres as if the year ended now, the value of each unit's place, and a fine for each dislodged."""
+    score = 0.0
+    for province in stage.geography.centre_province:
+        holder = stage.holder[province]
+        # A unit that retreats into a centre has not won it by this plan.
+        if holder == NOBODY or is_dislodged(stage.battle, holder):
+            owner = stage.field.centre_owner[province]
+        else:
+            owner = stage.field.owner[holder]
+        score += _CENTRE_SCORE * (owner == power)
+    for unit in range(stage.field.first_unit[power], stage.field.first_unit[power + 1]):
+        dislodged = is_dislodged(stage.battle, unit)
+        score += _DISLODGED_SCORE if dislodged else goal.node_score[stage.landing[unit]]
+    return score

@@ -1,0 +1,71 @@
+"""One position, with every table that the kernels of a search need for it."""
+
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from adjudicator import Order, Position, Season
+from adjudicator.battle import Battle, Chart
+from adjudicator.compiled import IntArray, battle_for, chart_of, int_array
+from adjudicator.encoding import encoding_of
+from judgebot.diplomat.dumb.dice import dice_seed
+from judgebot.diplomat.dumb.engine import compiled_engine
+from judgebot.diplomat.dumb.tables import Atlas, Field
+from judgebot.diplomat.search.geography import Geography, geography_of
+from judgebot.diplomat.search.menu import Menu, menu_of
+
+_NOTHING = int_array(0)
+
+
+class Stage(NamedTuple):
+    chart: Chart
+    atlas: Atlas
+    geography: Geography
+    field: Field
+    menu: Menu
+    is_fall: bool
+    dice: IntArray
+    battle: Battle
+    landing: IntArray
+    """By unit: its node once a phase has been played out, or NOBODY if it is gone."""
+    holder: IntArray
+    """By province: the unit that is there by then."""
+
+
+def stage_of(position: Position, rng: Random) -> Stage:
+    dice = np.array([dice_seed(rng)], dtype=np.int64)
+    stage = still_stage(position)._replace(
+        menu=menu_of(position), dice=dice, battle=battle_for(position.board)
+    )
+    count = len(position.units)
+    np.asarray(stage.battle.province)[:count] = np.asarray(stage.atlas.province)[stage.landing]
+    np.asarray(stage.battle.owner)[:count] = stage.field.owner
+    return stage
+
+
+def still_stage(position: Position) -> Stage:
+    """A stage for appraising the units where they stand. Nothing can be played on it."""
+    board, engine = position.board, compiled_engine()
+    field = engine.field(position)
+    return Stage(
+        chart_of(board),
+        engine.atlas(board),
+        geography_of(board),
+        field,
+        Menu(*[_NOTHING] * len(Menu._fields)),
+        position.phase.season is Season.FALL,
+        _NOTHING,
+        Battle(*[_NOTHING] * len(Battle._fields)),
+        np.array(field.node, dtype=np.int64),
+        np.array(field.occupant, dtype=np.int64),
+    )
+
+
+def orders_of(plan: IntArray, position: Position, power: str) -> tuple[Order, ...]:
+    decode = encoding_of(position.board).decode
+    return tuple(
+        decode(code, unit, position)
+        for code, unit in zip(plan.tolist(), position.units, strict=True)
+        if unit.power == power and unit.province not in position.frozen
+    )
