@@ -4,6 +4,7 @@ import argparse
 import json
 import sys
 from collections.abc import Callable, Iterable
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -32,10 +33,13 @@ def make_map(name: str, topojson: Path) -> dict[str, Any]:
     warp = make_warp(plan, faces)
     faces = redraw(faces, warp, shapely.box(*plan.frame))
     shapes = {code: _union(face for face in faces if face.code == code) for code in board.provinces}
-    if faults := mismatches(board, shapes, plan.boxes):
-        raise ValueError("\n".join(faults))
-    middles = {code: _box_middle(plan, warp(point)[0]) for code, point in plan.boxes.items()}
+    middles = {}
+    for code, point in plan.boxes.items():
+        others = [shape for other, shape in shapes.items() if other not in board.borders[code]]
+        middles[code] = _box_middle(plan, warp(point)[0], shapely.union_all(others))
     boxes = {code: _box(middle) for code, middle in middles.items()}
+    if faults := mismatches(board, shapes | boxes, boxes):
+        raise ValueError("\n".join(faults))
     covered = shapely.union_all(list(boxes.values()))
     variants = map(load_variant, variant_names())
     centres = {centre for variant in variants if variant.map_name == name for centre in variant.centres}
@@ -56,7 +60,8 @@ def make_map(name: str, topojson: Path) -> dict[str, Any]:
             if one < other
         },
         "places": {
-            code: _place(boxes.get(code, shape), layouts[code]) | ({"off_board": True} if code in boxes else {})
+            code: _place(boxes.get(code, shape), layouts[code])
+            | ({"off_board": True} if code in boxes else {})
             for code, shape in shapes.items()
         },
     }
@@ -66,9 +71,12 @@ def _union(faces: Iterable[Face]) -> BaseGeometry:
     return shapely.MultiPolygon([face.shape for face in faces])
 
 
-def _box_middle(plan: Plan, point: Points) -> complex:
+def _box_middle(plan: Plan, wanted: Points, others: BaseGeometry) -> complex:
+    """As near to where it is wanted as it can lie inside the picture and clear of other provinces."""
     margin = np.array([_BOX.real, _BOX.imag]) + 6
-    return complex(*np.clip(point, margin, plan.size - margin).round())
+    shifts = sorted(product(range(-120, 121, 4), repeat=2), key=lambda shift: abs(complex(*shift)))
+    middles = [complex(*np.clip(wanted + shift, margin, plan.size - margin).round()) for shift in shifts]
+    return next((middle for middle in middles if not others.dwithin(_box(middle), 6)), middles[0])
 
 
 def _box(middle: complex) -> BaseGeometry:
@@ -77,12 +85,12 @@ def _box(middle: complex) -> BaseGeometry:
 
 
 def _box_layout(code: str, middle: complex) -> Layout:
-    return Layout(middle + 28 - 11j, middle + 31j, {code: middle - 34 - 9j}, {code: middle - 12 - 48j})
+    return Layout(middle + 28 - 11j, middle + 31j, {code: middle - 34 - 9j}, {code: [middle - 12 - 50j]})
 
 
-def _canals(plan: Plan, warp: Callable[[Points], Points], land: BaseGeometry) -> str:
+def _canals(plan: Plan, warp: Callable[[Points], Points], land: BaseGeometry) -> list[list[int]]:
     lines = [shapely.transform(LineString(points).segmentize(4), warp) & land for points in plan.canals]
-    return "".join(_path(part.simplify(0.5)) for part in shapely.get_parts(lines))
+    return [_run(part.simplify(0.5)) for part in shapely.get_parts(lines)]
 
 
 def _strait(one: BaseGeometry, other: BaseGeometry) -> list[int]:
@@ -97,20 +105,21 @@ def _place(shape: BaseGeometry, layout: Layout) -> dict[str, Any]:
     return {
         "label": numbers(layout.label),
         "marker": numbers(layout.marker),
-        "spots": {name: numbers(spot, layout.dislodged[name]) for name, spot in layout.standing.items()},
+        "spots": {name: numbers(spot, *layout.asides[name]) for name, spot in layout.standing.items()},
         "outline": _outline(shape),
     }
 
 
-def _outline(shape: BaseGeometry) -> str:
-    return "".join(_path(ring) + "z" for part in polygons(shape) for ring in (part.exterior, *part.interiors))
+def _outline(shape: BaseGeometry) -> list[list[int]]:
+    """Outer rings turn one way and holes the other."""
+    parts = polygons(shapely.orient_polygons(shape))
+    return [_run(ring) for part in parts for ring in (part.exterior, *part.interiors)]
 
 
-def _path(line: BaseGeometry) -> str:
-    """SVG path data, in relative steps for brevity."""
-    points = np.round(shapely.get_coordinates(line) / GRID) * GRID
-    steps = " ".join(f"{number + 0:g}" for number in np.diff(points, axis=0).flat)
-    return f"M{points[0, 0]:g} {points[0, 1]:g}l{steps}".replace(" -", "-")
+def _run(line: BaseGeometry) -> list[int]:
+    """The first point and then the steps, which are shorter to write than places."""
+    points = np.round(shapely.get_coordinates(line) / GRID)
+    return [int(number) for number in np.diff(points, axis=0, prepend=0).flat]
 
 
 def _write(geometry: dict[str, Any], path: Path) -> None:

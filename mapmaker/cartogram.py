@@ -15,7 +15,9 @@ from mapmaker.plan import WASTE, Plan, Points
 from mapmaker.regions import Face
 
 _CELLS = 160
-_WASTE_SCALE = 0.7
+_WASTE_SCALE = 0.5
+"""Also the least that a province gets, so that the mesh doesn't fold over."""
+_ROOMY_SCALE = 0.68
 _SEA_STIFFNESS = 0.4
 
 
@@ -49,7 +51,9 @@ def _wishes(plan: Plan, faces: list[Face], x: Points, y: Points) -> tuple[Points
             scale[inside] = (usual / areas[face.code]) ** (plan.evenness / 2)
         if face.on_land:
             stiffness[inside] = np.clip(scale[inside], _SEA_STIFFNESS, 1)
-    scale, stiffness = _blur(scale), _blur(stiffness)
+        if face.code in plan.roomy:
+            scale[inside], stiffness[inside] = _ROOMY_SCALE, 1
+    scale, stiffness = _blur(np.maximum(scale, _WASTE_SCALE)), _blur(stiffness)
     return scale / np.sqrt((scale**2).mean()), stiffness
 
 

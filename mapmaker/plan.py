@@ -28,6 +28,7 @@ class Plan:
     frame: tuple[float, float, float, float]
     size: tuple[int, int]
     evenness: float
+    roomy: list[str]
     land: dict[str, Points]
     sea: dict[str, Points]
     boxes: dict[str, Points]
@@ -55,6 +56,7 @@ class Plan:
             frame=tuple(data["frame"]),
             size=tuple(data["size"]),
             evenness=data["evenness"],
+            roomy=data.get("roomy", []),
             land=table("land"),
             sea=table("sea"),
             boxes=table("boxes"),
@@ -90,7 +92,7 @@ def _europe(degrees: Points) -> Points:
 
 def _mercator(degrees: Points) -> Points:
     radians = np.radians(degrees)
-    return 1400 * np.column_stack([radians[:, 0], -np.arcsinh(np.tan(radians[:, 1]))])
+    return np.column_stack([1400 * radians[:, 0], -1400 * np.arcsinh(np.tan(radians[:, 1]))])
 
 
 PROJECTIONS = {"europe": _europe, "mercator": _mercator}

@@ -8,6 +8,7 @@ import numpy as np
 import shapely
 from shapely import LineString, MultiPoint, Polygon
 from shapely.geometry.base import BaseGeometry
+from shapely.ops import polygonize
 
 from mapmaker.earth import polygons
 from mapmaker.plan import WASTE, Plan, Points
@@ -53,7 +54,9 @@ def _adopt(settled: list[Face], strays: list[Polygon], on_land: bool) -> list[Fa
         remaining = []
         for stray in strays:
             rim = stray.buffer(0.01)
-            touching = [((rim & face.shape).area, face.code) for face in settled if rim.intersects(face.shape)]
+            touching = [
+                ((rim & face.shape).area, face.code) for face in settled if rim.intersects(face.shape)
+            ]
             if touching:
                 settled.append(Face(max(touching)[1], on_land, stray))
             else:
@@ -75,8 +78,8 @@ def redraw(faces: list[Face], warp: Callable[[Points], Points], frame: Polygon) 
         points = shapely.get_coordinates(line.segmentize(3))
         if not fixed.contains(line):
             points = _wave(_round_off(points, 12)) if inland.intersects(line) else _round_off(points, 60)
-        borders.append(LineString(warp(points)).simplify(0.45))
-    pieces = polygons(shapely.polygonize(shapely.get_parts(shapely.union_all(borders, grid_size=GRID))))
+        borders.append(LineString(warp(points)).simplify(0.7))
+    pieces = polygonize(shapely.union_all(borders, grid_size=GRID))
     warped = [shapely.transform(face.shape.segmentize(3), warp).buffer(0) for face in merged]
     tree = shapely.STRtree(warped)
     rebuilt = []

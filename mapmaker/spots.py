@@ -15,7 +15,8 @@ from mapmaker.plan import Points
 Candidates = NDArray[np.complex128]
 
 # Half the width and half the height of each thing, with a little air.
-_UNIT, _LABEL, _MARKER, _DISLODGED = 25 + 24j, 25 + 11j, 13 + 13j, 19 + 19j
+_UNIT, _LABEL, _MARKER, _DISLODGED = 27 + 24j, 25 + 11j, 13 + 13j, 19 + 19j
+_SHORTEST_MOVE = 120
 _OVERLAP = 30
 """The cost of each pixel of overlap, where a pixel outside the province costs about one."""
 
@@ -25,7 +26,7 @@ class Layout:
     label: complex
     marker: complex
     standing: dict[str, complex]
-    dislodged: dict[str, complex] = field(default_factory=dict)
+    asides: dict[str, list[complex]] = field(default_factory=dict)
 
 
 class Planner:
@@ -40,7 +41,7 @@ class Planner:
         codes = sorted(on_board, key=lambda code: self._shapes[code].area)
         layouts = {code: self._province(code) for code in codes}
         for code, layout in layouts.items():
-            layout.dislodged = {name: self._beside(code, spot) for name, spot in layout.standing.items()}
+            layout.asides = {name: self._beside(code, spot) for name, spot in layout.standing.items()}
         return layouts
 
     def _province(self, code: str) -> Layout:
@@ -50,25 +51,41 @@ class Planner:
         coasts = [name for name in self._board.provinces[code].fleet_locations if name != code]
         standing = {name: self._take(grid, self._coast_cost(name, grid, depth), _UNIT) for name in coasts}
         unit_cost = self._unit_cost(code, grid, depth) + self._crowding(grid, _UNIT)
-        label_cost = _spill(shape, grid, _LABEL) + self._crowding(grid, _LABEL)
-        # The unit and the name are placed together, or the unit would take the only room for both.
+        label_cost = _spill(shape, grid, _LABEL) - 0.2 * np.minimum(depth, 45)
+        # The unit's place must leave room for the name, so pairs of places are compared.
         shortlist = np.argsort(unit_cost, kind="stable")[:200]
         gaps = grid - grid[shortlist, None]
-        together = unit_cost[shortlist, None] + label_cost + _OVERLAP * _overlap(gaps, _UNIT + _LABEL)
-        together += 0.12 * np.abs(gaps - 20j)
-        unit, name = np.unravel_index(together.argmin(), together.shape)
-        standing[code], label = complex(grid[shortlist[unit]]), complex(grid[name])
-        self._taken += [(standing[code], _UNIT), (label, _LABEL)]
-        marker_cost = 1.5 * _spill(shape, grid, _MARKER) + 0.15 * np.abs(grid - label + 8)
+        apart = 0.1 * np.abs(gaps - 15j) + _OVERLAP * _overlap(gaps, _UNIT + _LABEL)
+        best = (apart + label_cost + self._crowding(grid, _LABEL)).min(axis=1) + unit_cost[shortlist]
+        standing[code] = complex(grid[shortlist[best.argmin()]])
+        self._taken.append((standing[code], _UNIT))
+        traffic = self._traffic(code, standing[code], grid)
+        label = self._take(grid, label_cost + apart[best.argmin()] + traffic, _LABEL)
+        marker_cost = 1.5 * _spill(shape, grid, _MARKER) + 0.2 * np.abs(grid - label + 8) + traffic
         return Layout(label, self._take(grid, marker_cost, _MARKER, keep=code in self._centres), standing)
+
+    def _traffic(self, code: str, unit: complex, grid: Candidates) -> Points:
+        """The cost of lying where arrows pass, and above all in the ring where their heads come."""
+        lanes = shapely.MultiLineString(
+            [[(unit.real, unit.imag), (to.real, to.imag)] for to in self._gates(code)]
+        )
+        in_lane = np.maximum(0, 26 - np.nan_to_num(shapely.distance(lanes, _as_points(grid)), nan=26))
+        cost: Points = in_lane * np.where(np.abs(grid - unit) < 56, 0.4, 0.15)
+        return cost
+
+    def _gates(self, code: str) -> list[complex]:
+        """The middle of each border."""
+        borders = [self._shapes[code] & self._shapes[other] for other in sorted(self._board.borders[code])]
+        return [complex(*border.centroid.coords[0]) for border in borders if not border.is_empty]
 
     def _unit_cost(self, code: str, grid: Candidates, depth: Points) -> Points:
         """Well inside, handy for the neighbours, and near the water if a fleet can lie there."""
-        borders = [self._shapes[code] & self._shapes[other] for other in sorted(self._board.borders[code])]
-        gates = [complex(*border.centroid.coords[0]) for border in borders if not border.is_empty]
-        cost: Points = 2.5 * np.maximum(0, 21 - depth) - 0.25 * np.minimum(depth, 55)
-        if gates:
+        cost: Points = 2.5 * np.maximum(0, 21 - depth) - 0.4 * np.minimum(depth, 70)
+        if gates := self._gates(code):
             cost += 0.07 * np.abs(grid - np.mean(gates))
+        for middle, size in self._taken:
+            if size == _UNIT:
+                cost += 0.3 * np.maximum(0, _SHORTEST_MOVE - np.abs(grid - middle))
         province = self._board.provinces[code]
         if province.terrain is Terrain.COAST and province.fleet_locations == (code,):
             cost += 0.2 * np.maximum(0, self._from_shore(code, grid) - 45)
@@ -92,13 +109,24 @@ class Planner:
         """The waterline on the seas that this coast reaches and no other coast of the province does."""
         code, moves = province_of(location), self._board.fleet_moves
         seas = self._board.seas.intersection(moves[location])
-        shared = {sea for name in self._board.provinces[code].fleet_locations if name != location for sea in moves[name]}
+        shared = {
+            sea
+            for name in self._board.provinces[code].fleet_locations
+            if name != location
+            for sea in moves[name]
+        }
         water = shapely.union_all([self._shapes[sea] for sea in sorted(seas - shared or seas)])
         return self._shapes[code].boundary & water
 
-    def _beside(self, code: str, spot: complex) -> complex:
-        ring = (spot + 42 * np.exp(2j * np.pi * np.arange(24) / 24)).round()
-        return self._take(ring, 10 * _spill(self._shapes[code], ring, _DISLODGED), _DISLODGED, keep=False)
+    def _beside(self, code: str, spot: complex) -> list[complex]:
+        """Up to three places for a dislodged unit, on different sides and nearly equally good."""
+        ring = (spot + 46 * np.exp(2j * np.pi * np.arange(24) / 24)).round()
+        cost = 6 * _spill(self._shapes[code], ring, _DISLODGED) + self._crowding(ring, _DISLODGED)
+        chosen: list[complex] = []
+        for index in np.argsort(cost, kind="stable"):
+            if cost[index] < cost.min() + 220 and all(abs(ring[index] - other) > 55 for other in chosen):
+                chosen.append(complex(ring[index]))
+        return chosen[:3]
 
     def _take(self, grid: Candidates, cost: Points, size: complex, *, keep: bool = True) -> complex:
         best = complex(grid[(cost + self._crowding(grid, size)).argmin()])
@@ -136,7 +164,9 @@ def _spill(shape: BaseGeometry, grid: Candidates, size: complex) -> Points:
     """How far a box about each point would reach out of the province, or come too near its border."""
     reach = size.real - size.imag
     offsets = (-reach, 0, reach)
-    spill: Points = np.mean([np.maximum(0, size.imag + 2 - _depth(shape, grid + dx)) for dx in offsets], axis=0)
+    spill: Points = np.mean(
+        [np.maximum(0, size.imag + 2 - _depth(shape, grid + dx)) for dx in offsets], axis=0
+    )
     return 2.5 * spill
 
 

@@ -2,7 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import timedelta
+from datetime import UTC, timedelta, tzinfo
+from pathlib import Path
+
+
+@dataclass(frozen=True, slots=True)
+class Site:
+    address: str
+    """Where players send their mail: the only address that any page shows."""
+    code: str = "JBOT"
+    timezone: tzinfo = UTC
+    variant_directories: tuple[Path, ...] = ()
+    house_rules: Path | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,10 +15,11 @@ from adjudicator.orders import (
 from adjudicator.results import Outcome, Result
 from adjudicator.units import Unit, province_of
 from judgebot.views.pictures import pieces, strokes
-from judgebot.views.pictures.geometry import Geometry, Point
+from judgebot.views.pictures.geometry import Geometry
 from judgebot.views.pictures.legend import Symbol
 from judgebot.views.pictures.palette import INK, WHITE, liveries
 from judgebot.views.pictures.scene import Scene
+from judgebot.views.pictures.shapes import Drawing, Point, Text, layered, placed, titled
 from judgebot.views.pictures.strokes import Track
 
 _CLEARANCE = 27
@@ -26,7 +27,7 @@ _CLEARANCE = 27
 
 
 class Action:
-    """The layers of SVG, and the symbols that the legend must explain."""
+    """Two layers, and the symbols that the legend must explain."""
 
     def __init__(self, scene: Scene, geometry: Geometry) -> None:
         self._scene, self._geometry = scene, geometry
@@ -34,7 +35,6 @@ class Action:
         self.symbols: set[Symbol] = set()
         orders = [result.order for result in scene.results]
         self._builds = {order.unit for order in orders if isinstance(order, Build)}
-        self._losses = self._find_losses()
         self._tracks = {
             (result.order.unit.province, province_of(result.order.destination)): self._track(
                 result.order.unit, result.order.destination, result.route
@@ -42,9 +42,10 @@ class Action:
             for result in scene.results
             if isinstance(result.order, Move)
         }
+        self._losses = self._find_losses()
         # Moves go first, so that the supports and convoys that end on them lie on top.
         results = sorted(scene.results, key=lambda result: not isinstance(result.order, Move))
-        self.lines = self._open_retreats() + "".join(map(self._order, results))
+        self.lines = self._open_retreats() + layered(map(self._order, results))
         self.units = self._units()
 
     def _find_losses(self) -> dict[Unit, Point]:
@@ -56,11 +57,13 @@ class Action:
                 losses[order.unit] = self._at(order.unit)
             elif isinstance(order, UnitOrder):
                 beaten = {Outcome.DISLODGED, Outcome.DESTROYED}.intersection(result.outcome)
-                if isinstance(order, Disband) or (beaten and order.unit not in self._scene.position.dislodged):
+                if isinstance(order, Disband) or (
+                    beaten and order.unit not in self._scene.position.dislodged
+                ):
                     losses[order.unit] = self._aside(order.unit)
         return losses
 
-    def _units(self) -> str:
+    def _units(self) -> Drawing:
         position, drawn = self._scene.position, []
         for unit in sorted(self._builds.union(position.units)):
             if unit in self._builds:
@@ -71,19 +74,23 @@ class Action:
         waiting = (unit for unit in position.dislodged if unit not in self._losses)
         drawn += [self._piece(unit, self._aside(unit), Symbol.DISLODGED) for unit in sorted(waiting)]
         drawn += [self._piece(unit, at, Symbol.REMOVED) for unit, at in self._losses.items()]
-        return "".join(drawn)
+        return layered(drawn)
 
-    def _piece(self, unit: Unit, at: Point, state: Symbol | None = None) -> str:
+    def _piece(self, unit: Unit, at: Point, state: Symbol | None = None) -> Drawing:
         board = self._scene.position.board
         piece = pieces.unit(unit.kind, self._liveries[unit.power])
         title = f"{board.powers[unit.power].adjective} {unit.kind.word}, {board.place_name(unit.location)}"
         if state:
             self.symbols.add(state)
-            marks = {Symbol.BUILD: pieces.built, Symbol.DISLODGED: pieces.dislodged, Symbol.REMOVED: pieces.removed}
+            marks = {
+                Symbol.BUILD: pieces.built,
+                Symbol.DISLODGED: pieces.dislodged,
+                Symbol.REMOVED: pieces.removed,
+            }
             piece, title = marks[state](piece), f"{title}: {state}"
-        return pieces.titled(pieces.placed(piece, at), title)
+        return titled(placed(piece, at), title)
 
-    def _open_retreats(self) -> str:
+    def _open_retreats(self) -> Drawing:
         """Where each dislodged unit may go, until it has an order."""
         results = () if self._scene.resolved else self._scene.results
         ordered = {result.order.unit for result in results if isinstance(result.order, UnitOrder)}
@@ -93,9 +100,9 @@ class Action:
             if unit not in ordered
             for end in ends
         ]
-        return "".join(self._using(Symbol.OPEN_RETREAT, strokes.open_retreat(track)) for track in tracks)
+        return layered(self._using(Symbol.OPEN_RETREAT, strokes.open_retreat(track)) for track in tracks)
 
-    def _order(self, result: Result) -> str:
+    def _order(self, result: Result) -> Drawing:
         order, failed = result.order, bool(result.outcome)
         match order:
             case Move():
@@ -111,26 +118,26 @@ class Action:
             case Hold() if not self._scene.resolved:
                 drawn = self._using(Symbol.HOLD, strokes.hold(self._at(order.unit)))
             case _:
-                return ""
+                return ()
         if failed:
             self.symbols.add(Symbol.FAILED)
         drawn += self._far_origin(order)
-        return pieces.titled(drawn, f"{order}: {result.reason}" if result.reason else str(order))
+        return titled(drawn, f"{order}: {result.reason}" if result.reason else str(order))
 
-    def _far_origin(self, order: UnitOrder) -> str:
+    def _far_origin(self, order: UnitOrder) -> Drawing:
         """Names the box that a shortened line comes from."""
         if isinstance(order, Move | Retreat | SupportMove):
             target = order.destination
         elif isinstance(order, SupportHold):
             target = order.supported.location
         else:
-            return ""
+            return ()
         if not self._wraps(order.unit.province, target):
-            return ""
+            return ()
         start = self._leg(order.unit.province, self._at(order.unit), target)[0]
-        return pieces.text(order.unit.province, start + 6j, 19, halo=WHITE)
+        return (Text(order.unit.province, start + 6j, 19, INK, halo=WHITE),)
 
-    def _arrow(self, order: Move | Retreat, track: Track, failed: bool) -> str:
+    def _arrow(self, order: Move | Retreat, track: Track, failed: bool) -> Drawing:
         occupants = self._scene.position.occupants
         start = _CLEARANCE - 6 if order.unit.province in occupants else 0
         end = _CLEARANCE if province_of(order.destination) in occupants else 10
@@ -140,10 +147,10 @@ class Action:
         if isinstance(order, Retreat):
             return self._using(Symbol.RETREAT, strokes.retreat(trimmed))
         colour = self._liveries[order.power].colour
-        tail = "" if start else pieces.ring(track[0], 6, INK, 2, colour)
+        tail = () if start else strokes.tail(track[0], colour)
         return self._using(Symbol.MOVE, strokes.move(trimmed, colour) + tail)
 
-    def _support(self, order: SupportHold | SupportMove, failed: bool) -> str:
+    def _support(self, order: SupportHold | SupportMove, failed: bool) -> Drawing:
         start, home = self._at(order.unit), order.unit.province
         if isinstance(order, SupportHold):
             track = self._leg(home, start, order.supported.location, bow=0.16)
@@ -153,28 +160,33 @@ class Action:
             track = self._leg(home, start, order.destination)
         else:
             # Near the arrow's head, since that is the province into which support is given.
-            meeting = strokes.trim(attack, 0, 58)[-1]
+            meeting = min(
+                strokes.trim(attack, 0, 60)[-1], attack[len(attack) // 2], key=lambda at: abs(at - attack[-1])
+            )
             track = strokes.curve(start, meeting, 0.04)
         return ghost + strokes.support(strokes.trim(track, _CLEARANCE, 0), failed=failed)
 
-    def _convoy(self, order: Convoy, failed: bool) -> str:
+    def _convoy(self, order: Convoy, failed: bool) -> Drawing:
         fleet = self._at(order.unit)
         route, ghost = self._intended(order.army, order.destination)
         nearest = min(route, key=lambda point: abs(point - fleet))
         return ghost + strokes.convoy(fleet, nearest, failed=failed)
 
-    def _intended(self, unit: Unit, destination: str) -> tuple[Track, str]:
+    def _intended(self, unit: Unit, destination: str) -> tuple[Track, Drawing]:
         """The move that an order helps; and a faint arrow for it, if no such move is in the picture."""
         if track := self._tracks.get((unit.province, province_of(destination))):
-            return track, ""
+            return track, ()
         carriers = [
             result.order.unit.province
             for result in self._scene.results
-            if isinstance(result.order, Convoy) and (result.order.army, result.order.destination) == (unit, destination)
+            if isinstance(result.order, Convoy)
+            and (result.order.army, result.order.destination) == (unit, destination)
         ]
         carriers.sort(key=lambda sea: abs(self._geometry.spot(sea).standing - self._at(unit)))
         track = self._track(unit, destination, tuple(carriers))
-        return track, self._using(Symbol.EXPECTED, strokes.expected(strokes.trim(track, _CLEARANCE, _CLEARANCE)))
+        return track, self._using(
+            Symbol.EXPECTED, strokes.expected(strokes.trim(track, _CLEARANCE, _CLEARANCE))
+        )
 
     def _track(self, unit: Unit, destination: str, seas: tuple[str, ...]) -> Track:
         if not seas:
@@ -192,7 +204,7 @@ class Action:
     def _wraps(self, origin: str, destination: str) -> bool:
         return all(self._geometry.places[province_of(end)].off_board for end in (origin, destination))
 
-    def _using(self, symbol: Symbol, drawn: str) -> str:
+    def _using(self, symbol: Symbol, drawn: Drawing) -> Drawing:
         self.symbols.add(symbol)
         return drawn
 
@@ -200,4 +212,10 @@ class Action:
         return self._geometry.spot(unit.location).standing
 
     def _aside(self, unit: Unit) -> Point:
-        return self._geometry.spot(unit.location).dislodged
+        """Beside the unit's old place, clear of the arrow that drove it out if there is a choice."""
+        arrows = [point for ends, track in self._tracks.items() if unit.province in ends for point in track]
+
+        def room(aside: Point) -> float:
+            return min([_CLEARANCE + 8, *(abs(point - aside) for point in arrows)])
+
+        return max(self._geometry.spot(unit.location).asides, key=room)

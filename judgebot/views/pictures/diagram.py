@@ -4,7 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from adjudicator.board import Board
-from judgebot.views.pictures.geometry import Geometry, Place, Point, Spot
+from judgebot.views.pictures.geometry import Geometry, Place, Spot
+from judgebot.views.pictures.shapes import Point, rectangle
 
 _BORDER = 175
 """The length that each line would like to have."""
@@ -22,8 +23,8 @@ def diagram_of(board: Board) -> Geometry:
     height = round(np.ptp(points.imag)) + 2 * _MARGIN
     points += complex((width - np.ptp(points.real)) / 2 - points.real.min(), _MARGIN - points.imag.min())
     middles = {code: complex(point) for code, point in zip(codes, points.round(), strict=True)}
-    links = "".join(
-        f"M{middles[code].real:g} {middles[code].imag:g}L{middles[other].real:g} {middles[other].imag:g}"
+    links = tuple(
+        (middles[code], middles[other])
         for code in codes
         for other in sorted(board.borders[code])
         if code < other
@@ -32,10 +33,8 @@ def diagram_of(board: Board) -> Geometry:
 
 
 def _place(board: Board, code: str, middle: Point) -> Place:
-    outline = (
-        f"M{middle.real - 36:g} {middle.imag - 44:g}h72q14 0 14 14v60q0 14-14 14h-72q-14 0-14-14v-60q0-14 14-14z"
-    )
-    spot = Spot(middle - 14j, middle + 40 - 38j)
+    outline = rectangle(middle - 50 - 46j, 100 + 90j)
+    spot = Spot(middle - 14j, (middle + 44 - 34j, middle - 44 - 34j))
     spots = dict.fromkeys((code, *board.provinces[code].fleet_locations), spot)
     centre = code in board.centres
     return Place(outline, middle + 27j + (12 if centre else 0), middle + 27j - 30, spots)

@@ -5,29 +5,27 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
+from itertools import accumulate
 from pathlib import Path
 from typing import Any, Self
 
 from adjudicator.board import Board
 from adjudicator.units import province_of
+from judgebot.views.pictures.shapes import Outline, Point
 
 MAPS = Path(__file__).with_name("maps")
-
-# A point is x + yj, in pixels from the top left, which makes the vector arithmetic of arrows short.
-Point = complex
 
 
 @dataclass(frozen=True, slots=True)
 class Spot:
     standing: Point
-    dislodged: Point
-    """Where a unit waits that was driven from here."""
+    asides: tuple[Point, ...]
+    """Where a unit that was driven from here can wait, best first."""
 
 
 @dataclass(frozen=True, slots=True)
 class Place:
-    outline: str
-    """SVG path data."""
+    outline: Outline
     label: Point
     marker: Point
     """Where the centre's mark goes, if the variant has one here."""
@@ -41,11 +39,10 @@ class Geometry:
     width: int
     height: int
     places: Mapping[str, Place]
-    waste_land: str = ""
-    """SVG path data, as are the next three."""
-    waste_water: str = ""
-    canals: str = ""
-    links: str = ""
+    waste_land: Outline = ()
+    waste_water: Outline = ()
+    canals: Outline = ()
+    links: Outline = ()
     """Lines that stand for borders, in a diagram."""
     straits: Mapping[str, tuple[Point, Point]] = field(default_factory=dict)
     """The two shores of each crossing, under a name such as `NAP-SIC`."""
@@ -54,16 +51,16 @@ class Geometry:
     def from_json(cls, data: Mapping[str, Any]) -> Self:
         places = {
             code: Place(
-                place["outline"],
+                _outline(place["outline"]),
                 complex(*place["label"]),
                 complex(*place["marker"]),
-                {name: Spot(complex(*xy[:2]), complex(*xy[2:])) for name, xy in place["spots"].items()},
+                {name: Spot(complex(*xy[:2]), _points(xy[2:])) for name, xy in place["spots"].items()},
                 place.get("off_board", False),
             )
             for code, place in data["places"].items()
         }
         straits = {name: (complex(*xy[:2]), complex(*xy[2:])) for name, xy in data["straits"].items()}
-        scenery = {name: data[name] for name in ("waste_land", "waste_water", "canals")}
+        scenery = {name: _outline(data[name]) for name in ("waste_land", "waste_water", "canals")}
         return cls(data["width"], data["height"], places, straits=straits, **scenery)
 
     def strait(self, one: str, other: str) -> tuple[Point, Point]:
@@ -71,6 +68,15 @@ class Geometry:
 
     def spot(self, location: str) -> Spot:
         return self.places[province_of(location)].spots[location]
+
+
+def _outline(runs: list[list[int]]) -> Outline:
+    """Each run is stored as a point and then steps, in half pixels."""
+    return tuple(tuple(point / 2 for point in accumulate(_points(run))) for run in runs)
+
+
+def _points(numbers: list[int]) -> tuple[Point, ...]:
+    return tuple(map(complex, numbers[::2], numbers[1::2]))
 
 
 def fingerprint(board: Board) -> str:

@@ -1,25 +1,31 @@
-"""Colours. None of them carries meaning alone: powers also have letters, and orders also have shapes."""
+"""Colours and type. No colour carries meaning alone: powers have letters, and orders have shapes."""
 
 import colorsys
 from dataclasses import dataclass
 from functools import lru_cache
+from pathlib import Path
 
 from adjudicator.board import Board
+
+FONTS = Path(__file__).with_name("fonts")
 
 INK = "#1f2428"
 FAINT_INK = "#565c61"
 PAPER = "#fbf8f0"
 WHITE = "#ffffff"
 LAND = "#f4edd8"
-FREE_CENTRE = "#e4d8b4"
+FREE_CENTRE = "#e9debb"
 WASTE = "#d5d0c4"
 BORDER = "#6f6753"
 SEA = "#d3e6ee"
+DEAD_WATER = "#e0e7e8"
+HATCHING = "#b3ad9e"
 ICE = "#f2f8fb"
-SEA_BORDER = "#86abc0"
+SEA_BORDER = "#729db6"
 SEA_INK = "#33647f"
 FAILURE = "#c8102e"
 RETREAT = "#f08a00"
+RETREAT_INK = "#a85400"
 CONVOY = "#0b5fb0"
 BUILD = "#0a7d3b"
 
@@ -33,7 +39,7 @@ _TRADITIONAL = {
     "RUSSIA": "#e08fc0",
     "TURKEY": "#f5d319",
 }
-_FURTHER = ("#ffffff", "#f59223", "#7a4a1c", "#a6dc5a", "#8c1457", "#0b6a73", "#9aa3ad", "#a868f0")
+_FURTHER = ("#f59223", "#a6dc5a", "#7a3a10", "#0b6a73", "#8c1457", "#a868f0", "#9aa3ad", "#ffffff")
 
 
 @dataclass(frozen=True, slots=True)

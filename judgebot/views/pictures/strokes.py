@@ -1,15 +1,16 @@
 """The lines that stand for orders. Each kind differs from the others in shape as well as in colour."""
 
+import math
 from itertools import pairwise
 
-from judgebot.views.pictures import pieces
-from judgebot.views.pictures.geometry import Point
-from judgebot.views.pictures.palette import CONVOY, FAILURE, FAINT_INK, INK, RETREAT, WHITE
+from judgebot.views.pictures.palette import CONVOY, FAILURE, FAINT_INK, INK, RETREAT, RETREAT_INK, WHITE
+from judgebot.views.pictures.pieces import CROSS
+from judgebot.views.pictures.shapes import Area, Drawing, Line, Outline, Point, circle, placed
 
-Track = list[Point]
+Track = tuple[Point, ...]
 """A curve, as points a few pixels apart."""
 
-_STEP = 5
+_STEP = 4
 
 
 def curve(start: Point, end: Point, bow: float = 0.1) -> Track:
@@ -27,8 +28,10 @@ def past(stops: list[Point]) -> Track:
         side = 1j if ((before - stop) / (heading or 1)).imag >= 0 else -1j
         points.append(stop + heading * side * 40)
         headings.append(heading)
-    track = []
-    for (start, leaving), (end, arriving) in pairwise(zip([*points, stops[-1]], [*headings, 0j], strict=True)):
+    track: Track = ()
+    for (start, leaving), (end, arriving) in pairwise(
+        zip([*points, stops[-1]], [*headings, 0j], strict=True)
+    ):
         reach = abs(end - start) / 4
         first, second = start + leaving * reach, end - arriving * reach
         track += _bezier(start, first, (first + second) / 2) + _bezier((first + second) / 2, second, end)
@@ -38,7 +41,7 @@ def past(stops: list[Point]) -> Track:
 def _bezier(start: Point, bend: Point, end: Point) -> Track:
     count = max(8, round((abs(bend - start) + abs(end - bend)) / _STEP))
     times = (step / count for step in range(count + 1))
-    return [(1 - t) ** 2 * start + 2 * t * (1 - t) * bend + t**2 * end for t in times]
+    return tuple((1 - t) ** 2 * start + 2 * t * (1 - t) * bend + t**2 * end for t in times)
 
 
 def trim(track: Track, start: float, end: float) -> Track:
@@ -49,63 +52,75 @@ def trim(track: Track, start: float, end: float) -> Track:
         for point in track
         if abs(point - track[0]) >= start * squeeze and abs(point - track[-1]) >= end * squeeze
     ]
-    return kept if len(kept) > 1 else track
+    return tuple(kept) if len(kept) > 1 else track
 
 
-def move(track: Track, colour: str, dashes: str = "") -> str:
-    shaft = _path(trim(track, 0, 12))
-    body = pieces.line(shaft, INK, 8.5) + pieces.line(shaft, WHITE if dashes else colour, 5)
-    return body + (pieces.line(shaft, colour, 5, dashes) if dashes else "") + _head(track, 21, colour, INK)
+def move(track: Track, colour: str) -> Drawing:
+    shaft = _shaft(track)
+    return Line(shaft, INK, 8.5), Line(shaft, colour, 5), _head(track, 21, colour, INK)
 
 
-def failed_move(track: Track) -> str:
-    shaft = _path(track)
-    body = pieces.line(shaft, WHITE, 7) + pieces.line(shaft, FAILURE, 4) + _head(track, 15, FAILURE, WHITE)
-    return body + pieces.placed(pieces.cross(), track[len(track) * 9 // 20])
+def tail(at: Point, colour: str) -> Drawing:
+    """Where a unit stood, in a province that it has left empty."""
+    return (Area(circle(at, 6), colour, INK, 2),)
 
 
-def expected(track: Track) -> str:
-    return pieces.line(_path(track), FAINT_INK, 1.5) + _head(track, 13, WHITE, FAINT_INK)
+def failed_move(track: Track) -> Drawing:
+    shaft = _shaft(track)
+    arrow = Line(shaft, WHITE, 7), Line(shaft, FAILURE, 4), _head(track, 16, FAILURE, FAILURE)
+    return arrow + placed(CROSS, track[len(track) * 9 // 20])
 
 
-def retreat(track: Track) -> str:
-    return move(track, RETREAT, "3 11")
+def expected(track: Track) -> Drawing:
+    return Line((track,), FAINT_INK, 1.5), _head(track, 13, WHITE, FAINT_INK)
 
 
-def open_retreat(track: Track) -> str:
-    return pieces.line(_path(track), RETREAT, 4, "1 7") + _head(track, 14, WHITE, RETREAT)
+def retreat(track: Track) -> Drawing:
+    """A string of beads."""
+    beads = _dashes(trim(track, 0, 20), 1, 11)
+    return Line(beads, INK, 10), Line(beads, RETREAT, 7), _head(track, 21, RETREAT, INK)
 
 
-def support(track: Track, *, failed: bool = False, hold: bool = False) -> str:
+def open_retreat(track: Track) -> Drawing:
+    return Line(_dashes(track, 1, 7), RETREAT_INK, 3.5), _head(track, 14, WHITE, RETREAT_INK)
+
+
+def support(track: Track, *, failed: bool = False, hold: bool = False) -> Drawing:
     """Ends in a bar against a unit that holds, or in a ring on the arrow of one that moves."""
-    colour, tip = FAILURE if failed else INK, track[-1]
-    across = _heading(track) * 10j
-    bar = pieces.line(_path([tip - across, tip + across]), colour, 5)
-    body = pieces.line(_path(track), colour, 3, "7 7") + (bar if hold else pieces.ring(tip, 6, colour, 3, WHITE))
-    return body + (pieces.placed(pieces.cross(), track[len(track) // 2], 0.85) if failed else "")
+    colour, tip, across = FAILURE if failed else INK, track[-1], _heading(track) * 10j
+    end = Line(((tip - across, tip + across),), colour, 5) if hold else Area(circle(tip, 6), WHITE, colour, 3)
+    cross = placed(CROSS, track[len(track) // 2], 0.85) if failed else ()
+    return (Line(_dashes(track, 7, 7), colour, 3), end, *cross)
 
 
-def convoy(fleet: Point, route: Point, *, failed: bool = False) -> str:
+def convoy(fleet: Point, route: Point, *, failed: bool = False) -> Drawing:
     """Waves under the fleet, and a dotted line to the army's route."""
     colour = FAILURE if failed else CONVOY
-    waves = pieces.line(f"M{pieces.xy(fleet - 30 + 28j)}q5-7 10 0t10 0 10 0 10 0 10 0 10 0", colour, 4)
-    link = pieces.line(_path([fleet, route]), colour, 4, "1 7") + pieces.ring(route, 5, WHITE, 1.5, colour)
-    return waves + link + (pieces.placed(pieces.cross(), fleet + 38 + 24j, 0.85) if failed else "")
+    waves = tuple(fleet + complex(x, 27 + 3 * math.sin(x / 2.6)) for x in range(-32, 33, 2))
+    link = Line(_dashes((fleet, route), 1, 7), colour, 4), Area(circle(route, 5.5), colour, WHITE, 2)
+    return (Line((waves,), colour, 4), *link, *(placed(CROSS, fleet + 40 + 22j, 0.85) if failed else ()))
 
 
-def crossing(start: Point, end: Point) -> str:
-    piers = pieces.ring(start, 4, INK, 0, INK) + pieces.ring(end, 4, INK, 0, INK)
-    return pieces.line(_path([start, end]), INK, 3, "0.1 6") + piers
+def crossing(start: Point, end: Point) -> Drawing:
+    piers = circle(start, 3.5) + circle(end, 3.5)
+    return Line(_dashes((start, end), 0.5, 5.5), INK, 3), Area(piers, INK, INK, 1)
 
 
-def hold(at: Point) -> str:
-    return pieces.ring(at, 30, INK, 3)
+def hold(at: Point) -> Drawing:
+    return (Line(circle(at, 32), INK, 3),)
 
 
-def _head(track: Track, length: float, fill: str, border: str) -> str:
+def _shaft(track: Track) -> Outline:
+    """Stops inside the head, and has no more points than a gentle curve needs."""
+    points = trim(track, 0, 12)
+    return ((*points[:-1:3], points[-1]),)
+
+
+def _head(track: Track, length: float, fill: str, border: str) -> Area:
     tip, back = track[-1], -_heading(track) * length
-    corners = [tip, tip + back * (1 + 0.55j), tip + back * 0.8, tip + back * (1 - 0.55j)]
-    return pieces.area(_path(corners) + "z", fill, border, 2)
+    return Area(
+        ((tip, tip + back * (1 + 0.55j), tip + back * 0.8, tip + back * (1 - 0.55j)),), fill, border, 2
+    )
 
 
 def _heading(track: Track) -> Point:
@@ -113,5 +128,13 @@ def _heading(track: Track) -> Point:
     return gap / abs(gap) if gap else 1
 
 
-def _path(points: Track) -> str:
-    return "M" + " ".join(map(pieces.xy, points))
+def _dashes(track: Track, dash: float, gap: float) -> Outline:
+    dashes, ahead = [], 0.0
+    for start, end in pairwise(track):
+        length = abs(end - start)
+        while ahead < length:
+            heading = (end - start) / length
+            dashes.append((start + heading * ahead, start + heading * (ahead + dash)))
+            ahead += dash + gap
+        ahead -= length
+    return tuple(dashes)

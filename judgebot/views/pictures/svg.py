@@ -1,51 +1,71 @@
-"""Puts a whole picture together, as SVG."""
+"""Writes a picture as SVG."""
 
+from functools import lru_cache
 from html import escape
+from itertools import pairwise
 
-from judgebot.views.pictures import ground, legend, pieces
-from judgebot.views.pictures.action import Action
-from judgebot.views.pictures.geometry import geometry_of
-from judgebot.views.pictures.legend import Symbol
-from judgebot.views.pictures.palette import INK, PAPER
+from judgebot.views.pictures.palette import HATCHING, PAPER, WASTE
+from judgebot.views.pictures.picture import compose
 from judgebot.views.pictures.scene import Scene
+from judgebot.views.pictures.shapes import HATCHED, Area, Drawing, Group, Line, Outline, Point, Text
 
-FONT = "Atkinson Hyperlegible"
+_HATCH = (
+    f'<defs><pattern id="{HATCHED}" width="10" height="10" patternUnits="userSpaceOnUse">'
+    f'<path d="M0 0h10v10H0z" fill="{WASTE}"/>'
+    f'<path d="M-1 6 6-1M4 11l7-7" stroke="{HATCHING}" stroke-width="1.4"/></pattern></defs>'
+)
 
 
 def draw_svg(scene: Scene) -> str:
     """A document that needs no other file, and can also stand inside a page."""
-    position = scene.position
-    geometry = geometry_of(position.board)
-    width, top = geometry.width, legend.HEADING_HEIGHT
-    action = Action(scene, geometry)
-    standings, standings_height = legend.standings(position, width)
-    key, key_height = legend.key(_board_symbols(scene) | action.symbols, width)
-    foot = top + geometry.height
-    height = foot + standings_height + key_height
-    board = (
-        ground.provinces(position, geometry)
-        + action.lines
-        + ground.names(position, geometry)
-        + action.units
-        + ground.coasts(position, geometry)
-    )
+    picture = compose(scene)
+    width, height = picture.width, picture.height
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}"'
-        f' role="img" aria-label="{escape(scene.title)}: {escape(scene.status)}" fill-rule="evenodd"'
-        f' font-family="{FONT}, Arial, sans-serif" stroke-linejoin="round" stroke-linecap="round">'
-        + pieces.placed(board, top * 1j)
-        + pieces.area(f"M-2-2H{width + 2}V{top}H-2zM-2 {foot}H{width + 2}V{height + 2}H-2z", PAPER, INK, 1.5)
-        + legend.heading(scene, width)
-        + pieces.placed(standings, foot * 1j)
-        + pieces.placed(key, (foot + standings_height) * 1j)
-        + "</svg>"
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}"'
+        f' viewBox="0 0 {width} {height}" role="img" aria-label="{escape(picture.title)}"'
+        ' font-family="Atkinson Hyperlegible, Arial, sans-serif" fill-rule="evenodd"'
+        ' stroke-linejoin="round" stroke-linecap="round">'
+        f'{_HATCH}<path d="M0 0h{width}v{height}H0z" fill="{PAPER}"/>{_elements(picture.content)}</svg>\n'
     )
 
 
-def _board_symbols(scene: Scene) -> set[Symbol]:
-    symbols = {Symbol.ARMY, Symbol.FLEET, Symbol.CENTRE}
-    if ground.homes_of(scene.position):
-        symbols.add(Symbol.HOME)
-    if any(scene.position.board.crossings.values()):
-        symbols.add(Symbol.CROSSING)
-    return symbols
+def _elements(drawing: Drawing) -> str:
+    return "".join(map(_element, drawing))
+
+
+def _element(item: Area | Line | Text | Group) -> str:
+    match item:
+        case Area(outline, fill, border, width):
+            paint = f"url(#{HATCHED})" if fill == HATCHED else fill
+            return (
+                f'<path d="{_data(outline, "z")}" fill="{paint}" stroke="{border}" stroke-width="{width}"/>'
+            )
+        case Line(outline, colour, width):
+            return f'<path d="{_data(outline, "")}" fill="none" stroke="{colour}" stroke-width="{width}"/>'
+        case Group(content, at, scale, title):
+            transform = f' transform="translate({_xy(at)}) scale({scale})"' if at or scale != 1 else ""
+            tip = f"<title>{escape(title)}</title>" if title else ""
+            return f"<g{transform}>{tip}{_elements(content)}</g>"
+        case Text():
+            return _text(item)
+
+
+def _text(text: Text) -> str:
+    weight = ' font-weight="700"' if text.bold else ""
+    halo = f' stroke="{text.halo}" stroke-width="4" paint-order="stroke"' if text.halo else ""
+    return (
+        f'<text x="{text.at.real:.0f}" y="{text.at.imag:.0f}" font-size="{text.size}" fill="{text.colour}"'
+        f' text-anchor="{text.anchor}"{weight}{halo}>{escape(text.words)}</text>'
+    )
+
+
+@lru_cache(maxsize=1024)
+def _data(outline: Outline, ending: str) -> str:
+    """Steps are shorter to write than places. Rounding the places first keeps errors from adding up."""
+    runs = ([complex(round(point.real, 1), round(point.imag, 1)) for point in run] for run in outline)
+    data = (f"M{_xy(run[0])}l{' '.join(_xy(end - start) for start, end in pairwise(run))}" for run in runs)
+    return "".join(run + ending for run in data).replace(" -", "-")
+
+
+def _xy(point: Point) -> str:
+    return f"{round(point.real, 1):g} {round(point.imag, 1):g}"

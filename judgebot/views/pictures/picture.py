@@ -1,0 +1,48 @@
+"""Puts a whole picture together: the heading, the board and the legend."""
+
+from judgebot.views.pictures import ground, legend
+from judgebot.views.pictures.action import Action
+from judgebot.views.pictures.geometry import geometry_of
+from judgebot.views.pictures.legend import Symbol
+from judgebot.views.pictures.palette import INK, PAPER
+from judgebot.views.pictures.scene import Scene
+from judgebot.views.pictures.shapes import Area, Picture, placed, rectangle
+
+
+def compose(scene: Scene) -> Picture:
+    position = scene.position
+    geometry = geometry_of(position.board)
+    width, top = geometry.width, legend.HEADING_HEIGHT
+    foot = top + geometry.height
+    action = Action(scene, geometry)
+    standings, standings_height = legend.standings(position, width)
+    key, key_height = legend.key(_board_symbols(scene) | action.symbols, width)
+    board = (
+        ground.provinces(position, geometry)
+        + action.lines
+        + ground.names(position, geometry)
+        + action.units
+        + ground.coasts(position, geometry)
+    )
+    # The bands cover whatever spills over the edge of the map.
+    content = (
+        *placed(board, top * 1j),
+        Area(rectangle(-2 - 2j, complex(width + 4, top + 2)), PAPER, INK, 2),
+        Area(
+            rectangle(complex(-2, foot), complex(width + 4, standings_height + key_height + 2)), PAPER, INK, 2
+        ),
+        *legend.heading(scene, width),
+        *placed(standings, foot * 1j),
+        *placed(key, (foot + standings_height) * 1j),
+    )
+    return Picture(width, foot + standings_height + key_height, f"{scene.title}: {scene.status}", content)
+
+
+def _board_symbols(scene: Scene) -> set[Symbol]:
+    board = scene.position.board
+    symbols = {Symbol.ARMY, Symbol.FLEET, Symbol.CENTRE}
+    if ground.homes_of(board):
+        symbols.add(Symbol.HOME)
+    if any(board.crossings.values()):
+        symbols.add(Symbol.CROSSING)
+    return symbols

@@ -1,0 +1,147 @@
+"""The pages. All that they know of a game has come through the gate, as a stranger may see it."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from markupsafe import Markup
+
+from adjudicator import Phase, Turn
+from judgebot.diplomat.analysis import analyse
+from judgebot.judge.catalogue import help_text
+from judgebot.judge.game import UNFINISHED, Status
+from judgebot.judge.gate import Gate
+from judgebot.judge.view import GameView
+from judgebot.letters import Attachment
+from judgebot.protocol.export import ExportError, export
+from judgebot.protocol.export_saved_game import MAPS
+from judgebot.views.help_files import help_file, help_index
+from judgebot.views.pictures.palette import liveries
+from judgebot.views.pictures.scene import Scene, phase_title
+from judgebot.views.pictures.svg import draw_svg
+from judgebot.views.templates import render
+from judgebot.web import phrases
+from judgebot.web.chart import chart_of
+from judgebot.web.links import MailLinks
+from judgebot.web.site import Site
+
+PER_PAGE = 50
+
+
+class Missing(LookupError):
+    """The message is for the visitor."""
+
+
+class Pages:
+    def __init__(self, site: Site, gate: Gate) -> None:
+        self._site, self._gate = site, gate
+
+    def games(self, page: int) -> str:
+        forming, more_forming = self._listed([Status.FORMING], page)
+        running, more_running = self._listed([Status.RUNNING, Status.PAUSED], page)
+        openings = [game for game in forming + running if game.vacancies or game.status is Status.FORMING]
+        return self._render(
+            "games", openings=openings, running=running, page=page, more=more_forming or more_running
+        )
+
+    def finished(self, page: int) -> str:
+        games, more = self._listed([Status.FINISHED, Status.TERMINATED], page)
+        return self._render("finished", games=games, page=page, more=more)
+
+    def join(self) -> str:
+        return self._render("join")
+
+    def help_index(self) -> str:
+        files = {"commands": "every command that the judge knows"} | help_index(
+            self._site.variant_directories
+        )
+        if self._site.house_rules:
+            files["house.rules"] = "this judge's own rules"
+        return self._render("help_index", files=files)
+
+    def help(self, name: str) -> str:
+        name, text = name.lower(), help_file(name, self._site.variant_directories)
+        if name == "commands":
+            text = help_text()
+        elif name == "house.rules" and self._site.house_rules:
+            text = self._site.house_rules.read_text(encoding="utf-8-sig", errors="replace")
+        if text is None:
+            raise Missing("There is no help file of that name.")
+        return self._render("help", name=name, text=text)
+
+    def game(self, name: str, phase: str | None = None) -> str:
+        game = self._view(name)
+        turns = _turns(game)
+        step = _step(game, turns, phase)
+        scene, history = _scene(game, turns, step), turns[: step + 1]
+        return self._render(
+            "game",
+            game=game,
+            scene=scene,
+            picture=Markup(draw_svg(scene)),
+            phases=[turn.before.phase for turn in turns],
+            step=step,
+            turn=history[-1] if history else None,
+            analysis=analyse(scene.position, history) if game.started_at else None,
+            chart=chart_of(turns, game.position),
+            press=game.public_press(),
+            liveries=liveries(game.board),
+            saved_game=game.board.name in MAPS,
+        )
+
+    def picture(self, name: str, phase: str | None = None) -> str:
+        game = self._view(name)
+        turns = _turns(game) if phase else []
+        return draw_svg(_scene(game, turns, _step(game, turns, phase)))
+
+    def export(self, name: str, form: str) -> Attachment:
+        game = self._view(name)
+        try:
+            return export(form, _turns(game), game.position, game.name)
+        except ExportError as error:
+            raise Missing(str(error)) from None
+
+    def error(self, title: str, message: str) -> str:
+        return self._render("error", title=title, message=message)
+
+    def _view(self, name: str) -> GameView:
+        if name.isascii() and (game := self._gate.view(name)):
+            return game
+        raise Missing("There is no game of that name on this judge.")
+
+    def _listed(self, statuses: Sequence[Status], page: int) -> tuple[list[GameView], bool]:
+        games = self._gate.listed(statuses, PER_PAGE + 1, (page - 1) * PER_PAGE)
+        return games[:PER_PAGE], len(games) > PER_PAGE
+
+    def _render(self, template: str, **values: object) -> str:
+        links = MailLinks(self._site.address)
+        helpers = {"links": links, "phrases": phrases, "phase_title": phase_title, "when": self._when}
+        return render(f"web/{template}.html", site=self._site, **helpers, **values)
+
+    def _when(self, moment: datetime) -> str:
+        local = moment.astimezone(self._site.timezone)
+        return f"{local:%a} {local.day} {local:%b %Y, %H:%M %Z}"
+
+
+def _turns(game: GameView) -> list[Turn]:
+    """Leaves out a phase that has run since the view was taken."""
+    turns = [played.turn for played in game.turns()]
+    return [
+        turn for turn in turns if turn.before.phase < game.position.phase or game.status not in UNFINISHED
+    ]
+
+
+def _step(game: GameView, turns: Sequence[Turn], code: str | None) -> int:
+    """Where the phase comes among the turns. The position now is one past the last of them."""
+    if code is None:
+        return len(turns)
+    phases = [*(turn.before.phase for turn in turns), game.position.phase]
+    try:
+        return phases.index(Phase.parse(code))
+    except ValueError:
+        raise Missing(f"The game {game.name} has no such phase.") from None
+
+
+def _scene(game: GameView, turns: Sequence[Turn], step: int) -> Scene:
+    if step < len(turns):
+        return Scene.of_turn(turns[step], game.name)
+    return Scene.of_position(game.position, game=game.name)

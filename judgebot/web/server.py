@@ -1,0 +1,81 @@
+"""Runs the web server on a thread and event loop of its own, apart from those that handle mail."""
+
+import asyncio
+import sys
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import AsyncExitStack
+from dataclasses import dataclass
+
+from aiohttp import web
+
+from judgebot.judge.gate import Gate
+from judgebot.judge.repository import Repository
+from judgebot.web.pages import Pages
+from judgebot.web.routes import monitoring_routes, public_app
+from judgebot.web.site import Site, Snapshot
+
+_SWITCH_SECONDS = 0.0005
+_STOP_SECONDS = 0.5
+
+
+@dataclass(frozen=True, slots=True)
+class WebServer:
+    port: int
+    private_port: int | None
+    stop: Callable[[], None]
+
+
+def start_web(
+    listen: tuple[str, int],
+    *,
+    site: Site,
+    open_games: Callable[[], Repository],
+    snapshot: Callable[[], Snapshot],
+    private: tuple[str, int] | None = None,
+) -> WebServer:
+    """Returns once it listens, or raises OSError. The two callables are called on the server's thread.
+
+    With `private`, the health check and the metrics are served there, and not beside the pages.
+    """
+    started: Future[WebServer] = Future()
+
+    async def serve() -> None:
+        loop, stopping = asyncio.get_running_loop(), asyncio.Event()
+
+        def stop() -> None:
+            if thread.is_alive():
+                loop.call_soon_threadsafe(stopping.set)
+                thread.join()
+
+        async with AsyncExitStack() as runners:
+            try:
+                pages = public_app(Pages(site, Gate(open_games(), site.variant_directories)))
+                monitoring = web.Application() if private else pages
+                monitoring.add_routes(monitoring_routes(snapshot))
+                port = await _listen(pages, listen, runners)
+                private_port = await _listen(monitoring, private, runners) if private else None
+            except Exception as error:
+                await runners.aclose()
+                started.set_exception(error)
+                return
+            started.set_result(WebServer(port, private_port, stop))
+            await stopping.wait()
+
+    # While a page is being made, mail waits this long for the interpreter after each query and each write.
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    thread = threading.Thread(target=lambda: asyncio.run(serve()), name="web", daemon=True)
+    thread.start()
+    return started.result()
+
+
+async def _listen(app: web.Application, address: tuple[str, int], runners: AsyncExitStack) -> int:
+    # Cancelling takes a visitor who has gone out of the queue for pages.
+    runner = web.AppRunner(
+        app, access_log=None, handler_cancellation=True, keepalive_timeout=15, shutdown_timeout=_STOP_SECONDS
+    )
+    await runner.setup()
+    runners.push_async_callback(runner.cleanup)
+    await web.TCPSite(runner, *address).start()
+    return int(runner.addresses[0][1])
