@@ -1,29 +1,29 @@
 """A power's orders on file. They add up across mails, and a newer one replaces or pushes out an older."""
 
-from collections.abc import Iterable
+from itertools import count
 
 from adjudicator import Move, Order, PhaseKind, Position, Waive, parse_order
 from judgebot.judge.game import Sheet
 
 
 def orders_on_file(sheet: Sheet, position: Position, power: str) -> list[Order]:
-    return [parse_order(text, position, power) for text in sheet.orders]
+    orders = [parse_order(text, position, power) for text in sheet.orders.values()]
+    # Waives go last, where they cannot use up a build that the power has ordered and has room for.
+    return sorted(orders, key=lambda order: isinstance(order, Waive))
 
 
-def file_orders(sheet: Sheet, position: Position, power: str, orders: Iterable[Order]) -> None:
-    """The orders must be legal, and the power's own."""
-    kept = orders_on_file(sheet, position, power)
-    for order in orders:
-        kept = [old for old in kept if not _same_unit(old, order)] + [order]
-        if position.phase.kind is PhaseKind.ADJUSTMENT:
-            kept = kept[-abs(position.adjustment(power)) :]
-    sheet.orders = [_written(order) for order in kept]
-
-
-def _same_unit(one: Order, other: Order) -> bool:
-    if isinstance(one, Waive) or isinstance(other, Waive):
-        return False
-    return one.unit.province == other.unit.province
+def file_order(sheet: Sheet, position: Position, order: Order) -> None:
+    """The order must be legal."""
+    if isinstance(order, Waive):
+        key = next(key for number in count(1) if (key := f"waive {number}") not in sheet.orders)
+    else:
+        key = order.unit.province
+    sheet.orders.pop(key, None)
+    sheet.orders[key] = _written(order)
+    if position.phase.kind is PhaseKind.ADJUSTMENT and len(sheet.orders) > abs(
+        position.adjustment(order.power)
+    ):
+        del sheet.orders[next(iter(sheet.orders))]
 
 
 def _written(order: Order) -> str:

@@ -11,6 +11,7 @@ from judgebot.judge.assignment import Preferences
 from judgebot.judge.deadlines import Absence, Schedule
 from judgebot.judge.rules import Rules
 
+STANDARD = "standard"
 CONTROL = "control"
 """The game that is never played: its observers get the judge's news."""
 
@@ -39,9 +40,11 @@ class Pictures(StrEnum):
 
 
 class Member(BaseModel):
-    """A person in a game."""
+    """A person in a game. Compare members with `is`."""
 
     role: Role
+    identity: str
+    """The address that they joined from. It earns the dedication, wherever their mail goes later."""
     addresses: list[str]
     password: str = Field(repr=False)
     power: str | None = None
@@ -73,7 +76,8 @@ class Sheet(BaseModel):
     """What a power has said about the open phase."""
 
     due: int = 0
-    orders: list[str] = Field(default_factory=list)
+    orders: dict[str, str] = Field(default_factory=dict)
+    """By the unit's province, oldest first."""
     confirmed: bool = False
     """The power's own last word had no error in it."""
     error: bool = False
@@ -227,6 +231,9 @@ class Game(BaseModel):
     def has_people(self) -> bool:
         """Some person holds a surviving power, even if they have let it lapse."""
         return any(self.seats[member.power].alive for member in self.members if member.power)
+
+    def members_at(self, address: str) -> list[Member]:
+        return [member for member in self.members if member.uses(address)]
 
     def player_of(self, power: str) -> Member | None:
         return next((member for member in self.members if member.power == power), None)

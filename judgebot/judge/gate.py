@@ -17,13 +17,10 @@ from judgebot.views.reports import powers_in_order
 class Viewer:
     master: bool = False
     power: str | None = None
-    address: str | None = None
-    """A member's own, which is never hidden from them."""
+    """Whose orders and votes they may see."""
+    member: Member | None = None
+    """Who they are, so that their own address is not hidden from them."""
     sees_addresses: bool = True
-
-    @classmethod
-    def of(cls, member: Member) -> "Viewer":
-        return cls(member.role is Role.MASTER, member.power, member.address)
 
 
 ANYONE = Viewer()
@@ -124,11 +121,10 @@ def _free_text(text: str, viewer: Viewer) -> str:
 
 
 def _member(game: Game, member: Member, viewer: Viewer) -> MemberView:
-    own = viewer.address is not None and member.uses(viewer.address)
-    public = member.role is Role.MASTER or knows_players(game, viewer)
-    return MemberView(
-        member.role, tuple(member.addresses) if viewer.sees_addresses and (own or public) else ()
-    )
+    known = member is viewer.member or member.role is Role.MASTER or knows_players(game, viewer)
+    if known and viewer.sees_addresses:
+        return MemberView(member.role, tuple(member.addresses), member.identity)
+    return MemberView(member.role, (), None)
 
 
 def _seats(game: Game, position: Position, viewer: Viewer) -> tuple[SeatView, ...]:
@@ -139,9 +135,10 @@ def _seats(game: Game, position: Position, viewer: Viewer) -> tuple[SeatView, ..
 
 def _seat(game: Game, position: Position, power: str, viewer: Viewer) -> SeatView:
     seat, player = game.seats[power], game.player_of(power)
-    own = viewer.power == power
+    own = viewer.power == power or (player is not None and player is viewer.member)
     hidden = not (own or knows_players(game, viewer))
     candid = own or viewer.master or not game.rules.quiet
+    shown = player if viewer.sees_addresses and not hidden else None
     return SeatView(
         power=position.board.powers[power],
         status=_status(seat, candid=candid),
@@ -149,7 +146,8 @@ def _seat(game: Game, position: Position, power: str, viewer: Viewer) -> SeatVie
         centres=len(position.centres_of(power)),
         open=seat.open and candid and vacancies(game, position) > 0,
         hidden=hidden,
-        addresses=tuple(player.addresses) if player and viewer.sees_addresses and not hidden else (),
+        addresses=tuple(shown.addresses) if shown else (),
+        identity=shown.identity if shown else None,
         bot=None if hidden or (seat.open and not candid) else seat.bot,
     )
 

@@ -4,10 +4,11 @@ import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
-from adjudicator import PhaseKind
+from adjudicator import Phase, PhaseKind, Position
 from judgebot.judge.deadlines import TimingError
 from judgebot.judge.rules import NO_DEDICATION_BAR, Colour, Faking, ObserverPress, Rules
 from judgebot.judge.wording import Refusal
+from judgebot.protocol.phase_names import read_phase
 from judgebot.protocol.script import longest_match
 
 _Change = Callable[[Rules, str], None]
@@ -66,6 +67,18 @@ def read_number(text: str, kind: type[int | float], low: int, high: int) -> int 
     if not low <= number <= high:
         raise Refusal("settings.bad_number", low=low, high=high, whole=kind is int)
     return number
+
+
+def named_phase(text: str) -> Phase:
+    phase = read_phase(text)
+    if phase is None:
+        raise Refusal("orders.bad_phase")
+    return phase
+
+
+def read_centres(text: str, position: Position) -> int:
+    """A number of centres to win with."""
+    return int(read_number(text, int, 2, len(position.board.centres)))
 
 
 OPTIONS = (

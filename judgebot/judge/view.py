@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from adjudicator import Board, Order, Position, Power, Turn
-from judgebot.judge.game import Ending, Role, Sheet, Status
+from judgebot.judge.game import STANDARD, Ending, Role, Sheet, Status
 from judgebot.judge.repository import Notice, NoticeKind
 from judgebot.judge.rules import Rules
 
@@ -31,6 +31,7 @@ class MemberView:
     role: Role
     addresses: tuple[str, ...]
     """Empty if they are hidden from the viewer."""
+    identity: str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +46,8 @@ class SeatView:
     hidden: bool
     """The viewer may not know who plays it, nor whether that is a person."""
     addresses: tuple[str, ...]
+    identity: str | None
+    """The address under which the player's registration and dedication are kept."""
     bot: str | None
 
 
@@ -92,7 +95,16 @@ class GameView:
         return self.rules.centres_to_win or self.board.centres_to_win
 
     @property
+    def joining_words(self) -> str:
+        """What a newcomer has to write after the password."""
+        return joining_words(self.board.name, gunboat=self.rules.gunboat)
+
+    @property
     def marks(self) -> dict[str, str]:
         """The words that reports put after the centre counts of powers that nobody plays."""
         words = {"abandon": "ABANDONED", "CD": "CD"}
         return {seat.power.key: words[seat.status] for seat in self.seats if seat.status in words}
+
+
+def joining_words(variant: str, *, gunboat: bool) -> str:
+    return " ".join([variant] * (variant != STANDARD) + ["gunboat"] * gunboat)

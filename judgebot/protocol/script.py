@@ -57,6 +57,8 @@ _SIGNED_ON = {
 UNSUPPORTED = ("ADJUST", "DIARY", "FIX ID", "NO CONTROL", "POSTAL PRESS", "RECORD", "UNSTART")
 """Commands of njudge that we know only so as to say so, and never to read them as orders."""
 
+OPENING = frozenset(_OPENING)
+"""The commands that need no SIGNON before them."""
 SYNONYMS = _OPENING | _SIGNED_ON
 _KEYWORDS = {
     spelling: keyword

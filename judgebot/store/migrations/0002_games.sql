@@ -29,7 +29,7 @@ CREATE TABLE game_turns (
 -- What every observer of a game was sent, for HISTORY and the web pages.
 CREATE TABLE game_notices (
     id INTEGER PRIMARY KEY,
-    game TEXT NOT NULL REFERENCES games (name) ON DELETE CASCADE DEFERRABLE INITIALLY DEFERRED,
+    game TEXT NOT NULL REFERENCES games (name) ON DELETE CASCADE,
     at REAL NOT NULL,
     phase TEXT NOT NULL,
     kind TEXT NOT NULL,

@@ -1,0 +1,1 @@
+"""The handlers of the mail commands. Each one's docstring is its help."""

@@ -1,0 +1,221 @@
+"""SET options that change a game for everyone in it."""
+
+import re
+from dataclasses import replace
+from datetime import datetime
+
+from adjudicator import Position
+from judgebot.diplomat.registry import UnknownBot, check_bot_name
+from judgebot.judge import founding
+from judgebot.judge.command import Command, Who, command
+from judgebot.judge.dates import DateError, read_date
+from judgebot.judge.game import Status
+from judgebot.judge.listing import parameters
+from judgebot.judge.options import CHANGES, OPTIONS, read_centres, read_number
+from judgebot.judge.scheduling import reschedule
+from judgebot.judge.session import Session
+from judgebot.judge.wording import Refusal, Text, judge_date
+from judgebot.protocol.script import Statement
+
+_LONGEST_COMMENT = 200
+_LONGEST_DESCRIPTION = 5000
+_MOST_PATTERNS = 200
+
+
+@command("BOTS, NO BOTS", "SET BOTS n [bot]", Who.MODERATOR)
+def bots(session: Session, statement: Statement) -> None:
+    """Before the start: n seats go to computer players, in place of any earlier number. ALL fills every empty
+    seat. People get their preferences first. A game with no people in it runs as fast as they can think."""
+    table = session.table
+    game = table.game
+    _check_forming(session)
+    number, _, name = ("0" if statement.keyword == "NO BOTS" else statement.argument).partition(" ")
+    empty = len(table.board.powers) - len(game.players) + _will_become_master(session)
+    wanted = empty if number.lower() == "all" else int(read_number(number, int, 0, len(table.board.powers)))
+    if wanted > empty:
+        raise Refusal(
+            "settings.too_few_seats", empty=empty, alone=len(game.members) == 1 and not game.masters
+        )
+    bot = read_bot(session, name)
+    founding.check_room_for_bots(session.office, wanted - len(game.waiting_bots))
+    game.waiting_bots = [bot] * wanted
+    session.announce(
+        "Parameter Change", Text("settings.bots", game=game.name, count=wanted, bot=bot), minor=True
+    )
+
+
+@command("VARIANT, NOT VARIANT, NO VARIANT", "SET [NOT] VARIANT name | gunboat", Who.MODERATOR)
+def variant(session: Session, statement: Statement) -> None:
+    """Before the start: changes the variant, or makes the game gunboat or not. Preferences are cleared if the
+    powers change."""
+    table = session.table
+    game = table.game
+    _check_forming(session)
+    board, gunboat = founding.read_variant(session.office, statement.argument.split())
+    if (statement.keyword != "VARIANT" and board) or not (board or gunboat):
+        raise Refusal("settings.variant_usage")
+    if board and len(board.powers) < len(game.players) + len(game.waiting_bots):
+        raise Refusal("settings.too_many_players", seats=len(board.powers))
+    if board:
+        if board.powers.keys() != table.board.powers.keys():
+            for player in game.players:
+                player.preferences = ()
+        table.move_to(Position.start(board))
+        game.rules.centres_to_win = None
+    if gunboat:
+        game.rules.gunboat = statement.keyword == "VARIANT"
+    _announce_parameters(session, minor=False)
+
+
+@command("DEADLINE", "SET DEADLINE date", Who.MODERATOR)
+def deadline(session: Session, statement: Statement) -> None:
+    """Moves this phase's deadline; a later one drags the grace along. Write the date as 2027-01-15 20:00,
+    15 Jan, friday 20:00, +2 days (from now) or 2 days later."""
+    table = session.table
+    schedule, rules = table.clock.schedule, table.game.rules
+    moment = _read_date(session, statement.argument, schedule.deadline)
+    zone = session.office.settings.zone
+    reschedule(table, schedule.with_deadline(moment, table.timing, zone, strict_grace=rules.strict_grace))
+    _announce_times(session, f"Deadline Adjustment to: {judge_date(moment, zone)}", "deadline", moment)
+
+
+@command("GRACE", "SET GRACE date", Who.MODERATOR)
+def grace(session: Session, statement: Statement) -> None:
+    """Moves the end of this phase's grace."""
+    schedule = session.table.clock.schedule
+    moment = _read_date(session, statement.argument, schedule.grace)
+    if moment < schedule.deadline:
+        raise Refusal("settings.grace_before_deadline", deadline=schedule.deadline)
+    reschedule(session.table, replace(schedule, grace=moment))
+    topic = f"Grace Adjustment to: {judge_date(moment, session.office.settings.zone)}"
+    _announce_times(session, topic, "grace", moment)
+
+
+@command("START", "SET START date", Who.MODERATOR)
+def earliest(session: Session, statement: Statement) -> None:
+    """This phase will not run before that time. The deadline is dragged along if it would come first."""
+    table = session.table
+    schedule, rules = table.clock.schedule, table.game.rules
+    moment = _read_date(session, statement.argument, schedule.earliest)
+    zone = session.office.settings.zone
+    reschedule(table, schedule.with_earliest(moment, table.timing, zone, strict_grace=rules.strict_grace))
+    _announce_times(session, "Parameter Change", "earliest", moment)
+
+
+@command("CENTERS, CENTRES", "SET CENTERS n", Who.MODERATOR)
+def centres(session: Session, statement: Statement) -> None:
+    """How many centres win. A tie at the top plays on."""
+    table = session.table
+    count = table.game.rules.centres_to_win = read_centres(statement.argument, table.position)
+    text = Text("settings.centres", game=table.game.name, who=table.public_name(session.member), count=count)
+    session.announce(f"Winning Centers Changed to {count}", text)
+
+
+@command("COMMENT, COMMENT BEGIN", "SET COMMENT text | SET COMMENT BEGIN", Who.MODERATOR)
+def comment(session: Session, statement: Statement) -> None:
+    """A line for the short LIST; or, with BEGIN, the lines up to END or SIGNOFF for the game's own LIST."""
+    game, is_long = session.table.game, statement.keyword == "COMMENT BEGIN" and not statement.argument
+    text = "\n".join(statement.text).strip("\n") if is_long else statement.argument
+    if statement.keyword == "COMMENT BEGIN" and not is_long:
+        text = statement.line[statement.line.lower().index("begin") :]
+    limit = _LONGEST_DESCRIPTION if is_long else _LONGEST_COMMENT
+    if len(text) > limit:
+        raise Refusal("settings.comment_too_long", limit=limit)
+    if session.echo(text) != text:
+        raise Refusal("press.holds_password")
+    if is_long:
+        game.description = text
+    else:
+        game.comment = text
+    session.say(Text("settings.comment", text=text))
+
+
+@command("ALLOW PLAYER, DENY PLAYER", "SET ALLOW PLAYER | DENY PLAYER [-]address", Who.MODERATOR)
+def guest_list(session: Session, statement: Statement) -> None:
+    """Once anyone is allowed, only those allowed may play. Those denied may neither play nor observe. A *
+    stands for anything, as in *@example.org, and a leading - takes the address off the list."""
+    game, allowing = session.table.game, statement.keyword == "ALLOW PLAYER"
+    patterns = game.allowed if allowing else game.denied
+    removing, pattern = statement.argument.startswith("-"), statement.argument.lstrip("-+ ").lower()
+    if not re.fullmatch(r"[^\s@]{0,64}@[^\s@]{1,200}", pattern):
+        raise Refusal("settings.bad_pattern")
+    pattern = f"*{pattern}" if pattern.startswith("@") else pattern
+    if removing and pattern in patterns:
+        patterns.remove(pattern)
+    elif not removing and pattern not in patterns:
+        if len(patterns) >= _MOST_PATTERNS:
+            raise Refusal("settings.list_full", most=_MOST_PATTERNS)
+        patterns.append(pattern)
+    session.say(Text("settings.guest_list", pattern=pattern, allowing=allowing, removing=removing))
+
+
+def read_bot(session: Session, name: str) -> str:
+    try:
+        return check_bot_name(name) if name else session.office.settings.default_bot
+    except UnknownBot as error:
+        raise Refusal("reply.plain", text=session.echo(str(error))) from error
+
+
+def _change_rule(session: Session, statement: Statement) -> None:
+    game = session.table.game
+    before, rules = game.rules.model_copy(deep=True), game.rules
+    CHANGES[statement.keyword or ""](rules, statement.argument)
+    newly_needs_master = rules.moderated > before.moderated or rules.manual_process > before.manual_process
+    if newly_needs_master and not game.masters and not _will_become_master(session):
+        rules.moderated, rules.manual_process = before.moderated, before.manual_process
+        raise Refusal("settings.needs_master")
+    if (rules.dias, rules.concessions) != (before.dias, before.concessions):
+        for seat in game.seats.values():
+            seat.sheet.draw = seat.sheet.concede = None
+    _announce_parameters(session, minor=game.clock is None)
+
+
+RULE_COMMANDS = [
+    Command(tuple(option.changes), option.usage, option.help, Who.MODERATOR, _change_rule)
+    for option in OPTIONS
+]
+
+
+def _announce_parameters(session: Session, *, minor: bool) -> None:
+    """However many parameters a mail changes, they are listed once, as they end up."""
+    table = session.table
+    who = table.public_name(session.member)
+    listing = parameters(replace(table.view(), rules=table.game.rules))
+    text = Text("settings.changed", game=table.game.name, who=who, parameters=listing)
+    session.withdraw(text.key)
+    session.announce("Parameter Change", text, minor=minor)
+
+
+def _announce_times(session: Session, topic: str, what: str, moment: datetime) -> None:
+    table = session.table
+    who, schedule = table.public_name(session.member), table.clock.schedule
+    text = Text("settings.times", game=table.game.name, who=who, what=what, moment=moment, schedule=schedule)
+    session.announce(topic, text)
+
+
+def _read_date(session: Session, text: str, current: datetime) -> datetime:
+    """The phase's CLOCK is a time in the judge's zone, so it is carried into the sender's."""
+    session.check_in_play()
+    office, clock = session.office, session.table.timing.clock
+    if clock is not None:
+        on_the_clock = datetime.combine(office.now.date(), clock, office.settings.zone)
+        clock = on_the_clock.astimezone(session.zone).time()
+    try:
+        return read_date(text, office.now, session.zone, clock=clock, current=current)
+    except DateError as error:
+        raise Refusal("reply.plain", text=session.echo(str(error))) from error
+
+
+def _check_forming(session: Session) -> None:
+    game = session.table.game
+    if game.status is not Status.FORMING:
+        raise Refusal("reply.already_started", game=game.name)
+
+
+def _will_become_master(session: Session) -> bool:
+    """A creator may write BECOME MASTER below the settings."""
+    game = session.table.game
+    asks = any(
+        one.keyword == "BECOME" and one.argument.upper() in ("MASTER", "M") for one in session.statements
+    )
+    return asks and len(game.members) == len(game.players) == 1 and game.clock is None and not game.series

@@ -1,0 +1,169 @@
+"""Questions about games. None of them needs a sign-on; after one, the game's name can be left out."""
+
+import logging
+
+from judgebot import __version__
+from judgebot.diplomat.analysis import analyse, describe
+from judgebot.judge import listing
+from judgebot.judge.bulletin import bulletin
+from judgebot.judge.command import Who, command
+from judgebot.judge.game import UNFINISHED
+from judgebot.judge.gate import ANYONE
+from judgebot.judge.history import history, read_history_request
+from judgebot.judge.options import named_phase
+from judgebot.judge.session import Session
+from judgebot.judge.summary import summary
+from judgebot.judge.table import game_heading
+from judgebot.judge.view import GameView
+from judgebot.judge.wording import Refusal, Text
+from judgebot.protocol.export import FORMATS, ExportError, export
+from judgebot.protocol.phase_names import read_phase
+from judgebot.protocol.script import Statement
+from judgebot.views.help_files import help_file
+from judgebot.views.pictures.attachment import picture_of
+
+log = logging.getLogger(__name__)
+
+_MOST_LISTED = 1000
+_MOST_IN_FULL = 200
+_HOUSE_RULES = ("house.rules", "ep.house.rules", "houserules", "house")
+_PACKAGE = ("guide", "syntax", "deadlines", "press", "rules")
+
+
+@command("GET", "GET file", Who.ANYONE)
+def get(session: Session, statement: Statement) -> None:
+    """Sends a help file. GET INDEX lists them, GET PACKAGE sends all that a new player needs, GET INFO.CHAOS
+    explains that variant, and GET HOUSE.RULES has this judge's own rules."""
+    name, settings = statement.argument.lower() or "index", session.office.settings
+    if name in _HOUSE_RULES:
+        session.say(_house_rules(session))
+    elif name == "form":
+        session.say(Text("people.form"))
+    else:
+        texts = [
+            help_file(part, settings.variant_directories)
+            for part in (_PACKAGE if name == "package" else [name])
+        ]
+        if not all(texts):
+            raise Refusal("help.no_such_file")
+        session.say(*filter(None, texts))
+
+
+@command("LIST", "LIST [game | FULL]", Who.ANYONE)
+def list_(session: Session, statement: Statement) -> None:
+    """A line for each listed game; with FULL, their parameters and players; with a name, that game and its
+    position, listed or not. After a sign-on, a bare LIST shows your game."""
+    office, name = session.office, statement.argument.lower()
+    if name != "full" and (name or session.presence):
+        view = session.view_of(name)
+        heading = game_heading(
+            office.settings.code, view.name, view.board, view.rules, view.phase_code, view.deadline
+        )
+        session.heading = session.heading or heading
+        session.say(*listing.game_listing(office, view))
+        return
+    most = _MOST_IN_FULL if name else _MOST_LISTED
+    views = office.gate.listed(UNFINISHED, most + 1, viewer=ANYONE)
+    if name and views:
+        session.say(*(listing.full_entry(office, view) for view in views[:most]))
+    else:
+        session.say(listing.short_list(office, views[:most]))
+    if len(views) > most:
+        session.say(Text("listing.cut", most=most))
+
+
+@command("SUMMARY", "SUMMARY game", Who.ANYONE)
+def summary_(session: Session, statement: Statement) -> None:
+    """The players, the parameters and the centres year by year. For a finished game it adds the scores, by
+    draw size and by sum of squares, and names the players of a gunboat game."""
+    session.say(summary(session.office, _started_game(session, statement.argument)))
+
+
+@command("HISTORY", "HISTORY game [FROM date] [TO date] [LINES n]", Who.ANYONE)
+def history_(session: Session, statement: Statement) -> None:
+    """The results, notices and broadcasts of the last 7 days, up to 1000 lines, unless you ask for more.
+    HISTORY game EXCLSTART phase [EXCLEND phase] [BROAD] gives the results outside those phases; BROAD adds
+    the notices and broadcasts."""
+    request = read_history_request(statement.argument, session.office.now, session.zone)
+    session.say(history(session.view_of(request.game), request))
+
+
+@command("MAP", "MAP game [phase]", Who.ANYONE)
+def map_(session: Session, statement: Statement) -> None:
+    """A picture of the board now, or of a past phase, such as F1901M, with its orders."""
+    name, _, when = statement.argument.partition(" ")
+    if session.presence and read_phase(statement.argument):
+        name, when = "", statement.argument
+    view = session.view_of(name)
+    phase = named_phase(when) if when else view.position.phase
+    if phase == view.position.phase:
+        session.attachments.append(picture_of(view.position, game=view.name))
+    else:
+        turns = {played.turn.before.phase: played.turn for played in view.turns()}
+        if phase not in turns:
+            raise Refusal("listing.no_such_phase", game=view.name, phase=phase, current=view.position.phase)
+        session.attachments.append(picture_of(turns[phase], game=view.name))
+    session.say(Text("listing.map", game=view.name, phase=phase))
+
+
+@command("ANALYSE", "ANALYSE game", Who.ANYONE)
+def analyse_(session: Session, statement: Statement) -> None:
+    """Each power's strength, the alliances and wars that the moves suggest, and the openings played. It uses
+    only what is public."""
+    view = _started_game(session, statement.argument)
+    analysis = analyse(view.position, [played.turn for played in view.turns()])
+    session.say(Text("listing.analysis", game=view.name, phase=view.position.phase), describe(analysis))
+
+
+@command("EXPORT", f"EXPORT game [{' | '.join(FORMATS)}]", Who.ANYONE)
+def export_(session: Session, statement: Statement) -> None:
+    """Attaches the game's record: our JSON, DPP notation, and the saved game of the Python diplomacy
+    package. Name a format to get only that one."""
+    words = statement.argument.split()
+    chosen = (
+        [words.pop()]
+        if len(words) > 1 or (session.presence and statement.argument.lower() in FORMATS)
+        else []
+    )
+    view = _started_game(session, words[0] if words else "")
+    turns, files = [played.turn for played in view.turns()], []
+    for form in chosen or FORMATS:
+        try:
+            files.append(export(form, turns, view.position, view.name))
+        except ExportError as error:
+            session.say(session.echo(str(error)))
+    if files:
+        session.attachments += files
+        session.say(Text("listing.export", game=view.name, files=[file.filename for file in files]))
+
+
+@command("BULLETIN", "BULLETIN", Who.ANYONE)
+def bulletin_(session: Session, statement: Statement) -> None:
+    """The openings, how every game has moved in recent weeks, and the results of finished games."""
+    session.say(bulletin(session.office))
+
+
+@command("VERSION", "VERSION", Who.ANYONE)
+def version(session: Session, statement: Statement) -> None:
+    """The judge's version, and how many people and games it has."""
+    repository = session.office.repository
+    games = sum(count for status, count in repository.counts().items() if status in UNFINISHED)
+    session.say(Text("help.version", version=__version__, people=repository.count_people(), games=games))
+
+
+def _started_game(session: Session, name: str) -> GameView:
+    view = session.view_of(name)
+    if not view.seats:
+        raise Refusal("reply.not_started", game=view.name)
+    return view
+
+
+def _house_rules(session: Session) -> Text | str:
+    path = session.office.settings.house_rules
+    if path is None:
+        return Text("help.no_house_rules")
+    try:
+        return path.read_text(encoding="utf-8-sig", errors="replace")
+    except OSError as error:
+        log.error("cannot read the house rules: %s", error)
+        raise Refusal("help.unreadable_house_rules") from error

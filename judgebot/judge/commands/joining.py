@@ -1,0 +1,262 @@
+"""Getting into a game."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from adjudicator import Board, Phase, PhaseKind, Position, Season
+from judgebot.diplomat.registry import UnknownBot, bot_names, check_bot_name
+from judgebot.judge import founding, people, seating
+from judgebot.judge.addresses import matches
+from judgebot.judge.assignment import write_preferences
+from judgebot.judge.command import Who, command
+from judgebot.judge.game import CONTROL, STANDARD, Member, Role, Standing, Status
+from judgebot.judge.gate import vacancies
+from judgebot.judge.session import Session
+from judgebot.judge.signon import check_new_password, identify, wrong_password
+from judgebot.judge.table import Table
+from judgebot.judge.view import joining_words
+from judgebot.judge.wording import FatalRefusal, Refusal, Text
+from judgebot.protocol.script import Statement
+
+_CONTROL_PHASE = Phase(1801, Season.SPRING, PhaseKind.MOVEMENT)
+_GAMES_SEARCHED = 1000
+
+
+@command("PLAY", "PLAY password [power] [bot]", Who.ANYONE)
+def play(session: Session, statement: Statement) -> None:
+    """Starts a private no-press game against computer players, now. Give the power by letter or name, or
+    get one by lot. Each phase runs as soon as your orders are in."""
+    office, board = session.office, founding.standard_board(session.office)
+    if not statement.argument:
+        raise FatalRefusal("joining.usage", usage=play.usage)
+    password, *choices = statement.argument.split()
+    check_new_password(password)
+    power, bot = _read_choices(choices, board)
+    _check_may_create(session)
+    founding.check_room_for_bots(office, len(board.powers) - 1)
+    names = (f"play{office.random.randrange(10**digits, 10 ** (digits + 1))}" for digits in range(3, 14))
+    name = next(name for name in names if office.repository.load(name) is None)
+    table = founding.new_table(office, name, Position.start(board), session.address)
+    game = table.game
+    game.solitaire, game.rules.colours = True, ()
+    game.waiting_bots = [bot or office.settings.default_bot] * (len(board.powers) - 1)
+    member = seating.join(table, session.address, password)
+    member.preferences = ((power,),) if power else ()
+    founding.start(table)
+    session.sign_on(table, member)
+    own = board.powers[session.power]
+    session.say(Text("joining.playing", game=name, power=own, units=table.position.units_of(own.key)))
+
+
+@command("CREATE", "CREATE ?game password [variant] [gunboat]", Who.ANYONE)
+def create(session: Session, statement: Statement) -> None:
+    """Makes a game with you as its first player; add BECOME MASTER to run it instead. A name has up to 19
+    letters and digits. In a gunboat game the players are anonymous. GET INDEX lists the variants."""
+    office = session.office
+    name, password, options = _read_words(statement, create.usage)
+    name = name.lower().removeprefix("?")
+    founding.check_name(office, name)
+    check_new_password(password)
+    board, gunboat = founding.read_variant(office, options)
+    _check_may_create(session)
+    if office.person(session.address).dedication.points < people.LEAST_TO_CREATE:
+        raise FatalRefusal("joining.too_unreliable", least=people.LEAST_TO_CREATE)
+    position = Position.start(board or founding.standard_board(office))
+    table = founding.new_table(office, name, position, session.address)
+    table.game.rules.gunboat = gunboat
+    session.say(Text("joining.created", game=name, words=table.view().joining_words))
+    _take_a_place(session, table, password)
+
+
+@command("SIGNON", "SIGNON Pgame password | SIGNON ?game password [variant] [gunboat]", Who.ANYONE)
+def signon(session: Session, statement: Statement) -> None:
+    """The first form acts as the power with the letter P (M is the master, O an observer), from any address;
+    an abandoned power is taken over with a new password. The second joins a forming game, whose variant you
+    must repeat, or takes any abandoned power. A bare ? picks a listed game that is forming. One sign-on a
+    mail; SIGNOFF ends the mail."""
+    target, password, options = _read_words(statement, signon.usage)
+    letter, name = target[0].upper(), target[1:].lower()
+    if letter == "@":
+        raise FatalRefusal("reply.unsupported", command="SIGNON @game")
+    if letter == "O" and (name == CONTROL or session.office.repository.load(name)):
+        _observe(session, name, password)
+    elif letter == "?":
+        _join(session, _load(session, name) if name else _any_forming(session, options), password, options)
+    elif game := session.office.repository.load(name):
+        _sign_on_as(session, Table(session.office, game), letter, password)
+    else:
+        lacks_letter = session.office.repository.load(target.lower()) is not None
+        raise FatalRefusal(
+            "joining.unknown_game", game=session.echo(target.lower()), lacks_letter=lacks_letter
+        )
+
+
+@command("OBSERVE", "OBSERVE game password", Who.ANYONE)
+def observe(session: Session, statement: Statement) -> None:
+    """Sends you a game's results, notices and broadcasts until you RESIGN. OBSERVE CONTROL sends a digest of
+    events in listed games, at most every 12 hours, and the weekly bulletin."""
+    name, password, _ = _read_words(statement, observe.usage)
+    _observe(session, name.lower(), password)
+
+
+def _read_words(statement: Statement, usage: str) -> tuple[str, str, list[str]]:
+    words = statement.argument.split()
+    if len(words) < 2:
+        raise FatalRefusal("joining.usage", usage=usage)
+    return words[0], words[1], words[2:]
+
+
+def _read_choices(words: Sequence[str], board: Board) -> tuple[str | None, str | None]:
+    power = bot = None
+    for word in words:
+        if (named := board.find_power(word)) and power is None:
+            power = named.key
+            continue
+        try:
+            bot = check_bot_name(word)
+        except UnknownBot as error:
+            raise FatalRefusal(
+                "joining.power_or_bot", powers=board.powers.values(), bots=bot_names()
+            ) from error
+    return power, bot
+
+
+def _check_may_create(session: Session) -> None:
+    office, settings = session.office, session.office.settings
+    if settings.creators and not all(
+        matches(address, settings.creators) for address in (session.incoming.sender, session.address)
+    ):
+        raise FatalRefusal("joining.not_a_creator")
+    if not founding.has_room_for_game(office):
+        raise FatalRefusal("joining.too_many_games", limit=settings.max_games)
+    if office.repository.unfinished_by(session.address) >= settings.max_games_per_address:
+        raise FatalRefusal("joining.too_many_own_games", limit=settings.max_games_per_address)
+
+
+def _load(session: Session, name: str) -> Table:
+    game = session.office.repository.load(name)
+    if game is None:
+        raise FatalRefusal("reply.no_such_game", game=session.echo(name))
+    return Table(session.office, game)
+
+
+def _any_forming(session: Session, options: Sequence[str]) -> Table:
+    """The fullest game of that kind that the sender may enter."""
+    office = session.office
+    board, gunboat = founding.read_variant(office, options)
+    games = office.repository.find([Status.FORMING], unlisted=False, limit=_GAMES_SEARCHED)
+    wanted = (board.name if board else STANDARD, gunboat)
+    alike = (game for game in games if (game.position["variant"], game.rules.gunboat) == wanted)
+    for game in sorted(alike, key=lambda game: -len(game.players)):
+        table = Table(office, game)
+        try:
+            seating.check_may_play(table, session.address)
+        except Refusal:
+            continue
+        if not any(member.role is not Role.OBSERVER for member in game.members_at(session.address)):
+            return table
+    raise FatalRefusal("joining.none_forming")
+
+
+def _join(session: Session, table: Table, password: str, options: Sequence[str]) -> None:
+    game = table.game
+    if own := _seats_of_sender(session, table):
+        member = identify(session, table, "?", own, password)
+        if member is None:
+            raise FatalRefusal("joining.already_in", game=game.name, title=table.title_of(own[0]))
+        session.say(Text("joining.already_in", game=game.name, title=table.title_of(member)))
+        _enter(session, table, member)
+    elif game.status is Status.FORMING:
+        board, gunboat = founding.read_variant(session.office, options)
+        if (board.name if board else STANDARD, gunboat) != (table.board.name, game.rules.gunboat):
+            words = joining_words(table.board.name, gunboat=game.rules.gunboat)
+            raise FatalRefusal("joining.other_variant", game=game.name, words=words)
+        check_new_password(password)
+        seating.check_may_play(table, session.address)
+        _take_a_place(session, table, password)
+    elif vacancies(game, table.position):
+        vacant = [power for power, seat in game.seats.items() if seat.open]
+        _take_over(
+            session, table, max(vacant, key=lambda power: len(table.position.centres_of(power))), password
+        )
+    else:
+        raise FatalRefusal("joining.no_place", game=game.name)
+
+
+def _take_a_place(session: Session, table: Table, password: str) -> None:
+    member = seating.join(table, session.address, password)
+    session.sign_on(table, member)
+    session.say(Text("joining.selected", game=table.game.name))
+    seating.announce_joiner(table, member)
+
+
+def _sign_on_as(session: Session, table: Table, letter: str, password: str) -> None:
+    game, power = table.game, table.board.find_power(letter)
+    if power and game.clock is None:
+        raise FatalRefusal("joining.no_powers_yet", game=game.name)
+    if power is None and letter != "M":
+        raise wrong_password(session, table, letter)
+    player = game.player_of(power.key) if power else None
+    members = ([player] if player else []) if power else game.masters
+    if member := identify(session, table, letter, members, password):
+        _enter(session, table, member)
+    elif power and game.seats[power.key].open and vacancies(game, table.position):
+        _take_over(session, table, power.key, password)
+    else:
+        raise wrong_password(session, table, letter)
+
+
+def _enter(session: Session, table: Table, member: Member) -> None:
+    game = table.game
+    session.sign_on(table, member)
+    if member.power and game.seats[member.power].standing is not Standing.ACTIVE and game.ending is None:
+        seating.come_back(table, member, member.power)
+        session.say(Text("seats.welcome_back", power=table.title_of(member)))
+    if game.clock is None and member.preferences:
+        session.say(Text("personal.preferences", letters=write_preferences(member.preferences, table.board)))
+
+
+def _take_over(session: Session, table: Table, power: str, password: str) -> None:
+    if others := [member for member in _seats_of_sender(session, table) if member.power != power]:
+        raise FatalRefusal("joining.already_in", game=table.game.name, title=table.title_of(others[0]))
+    check_new_password(password)
+    seating.check_may_play(table, session.address)
+    session.sign_on(table, seating.take_over(table, power, session.address, password))
+    session.say(Text("seats.yours", game=table.game.name, power=table.board.powers[power]))
+
+
+def _seats_of_sender(session: Session, table: Table) -> list[Member]:
+    return [member for member in table.game.members_at(session.address) if member.role is not Role.OBSERVER]
+
+
+def _observe(session: Session, name: str, password: str) -> None:
+    table = _control(session) if name == CONTROL else _load(session, name)
+    game = table.game
+    own = [member for member in game.members_at(session.address) if member.role is Role.OBSERVER]
+    if own:
+        member = identify(session, table, "O", own, password)
+        if member is None:
+            raise wrong_password(session, table, "O")
+        session.sign_on(table, member)
+    else:
+        check_new_password(password)
+        seating.check_may_observe(table, session.address)
+        member = founding.add_member(table, Role.OBSERVER, session.address, password)
+        session.sign_on(table, member)
+        table.announce(
+            "New Player Signon: O", Text("joining.observer", game=name, who=table.public_name(member))
+        )
+    session.say(Text("joining.observing", game=name, control=name == CONTROL))
+
+
+def _control(session: Session) -> Table:
+    """It is made when it gets its first observer."""
+    office = session.office
+    if game := office.repository.load(CONTROL):
+        return Table(office, game)
+    position = replace(Position.start(founding.standard_board(office)), phase=_CONTROL_PHASE)
+    table = founding.new_table(office, CONTROL, position)
+    game = table.game
+    game.status, game.rules.colours, game.rules.gunboat = Status.TERMINATED, (), True
+    office.repository.save(game)
+    return table

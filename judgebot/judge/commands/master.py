@@ -1,0 +1,252 @@
+"""Commands that run a game."""
+
+from judgebot.judge import endings, founding, phases, seating
+from judgebot.judge.command import Who, command
+from judgebot.judge.commands.game_settings import read_bot
+from judgebot.judge.game import EndingKind, Member, Role, Status
+from judgebot.judge.options import named_phase
+from judgebot.judge.scheduling import give_fresh_time
+from judgebot.judge.session import Session
+from judgebot.judge.view import PlayedTurn
+from judgebot.judge.wording import FatalRefusal, Refusal, Text
+from judgebot.protocol.phase_names import read_phase
+from judgebot.protocol.script import Statement
+from judgebot.views import reports
+from judgebot.views.explanations import explained_results
+
+
+@command("BECOME", "BECOME MASTER | BECOME power", Who.MEMBER)
+def become(session: Session, statement: Statement) -> None:
+    """BECOME MASTER, from the only person in a forming game, makes them its master, and the game moderated
+    and rated. From a master, BECOME power makes the rest of the mail that power's, and its player gets a copy
+    of that part of the reply. Once a mail."""
+    table, presence = session.table, session.signed_on
+    if statement.argument.upper() in ("MASTER", "M") and not presence.became_at:
+        _become_master(session)
+        return
+    if not session.viewer.master:
+        raise FatalRefusal("reply.master_only", became=session.by_master)
+    try:
+        presence.power = _read_power(session, statement.argument)
+    except Refusal as refusal:
+        raise FatalRefusal("reply.plain", text=refusal.text) from refusal
+    presence.became_at = (len(session.parts), len(session.attachments))
+    session.errors = 0
+    session.say(
+        Text("master.became", address=presence.member.address, power=table.names([presence.power])[0])
+    )
+
+
+@command("PROCESS", "PROCESS [season year type]", Who.MEMBER)
+def process(session: Session, statement: Statement) -> None:
+    """For the master, even after BECOME: runs the phase now, with the orders at hand and no penalties. If a
+    phase is named, it does so only if that is the open one. Computer players finish thinking first."""
+    table = session.table
+    if not session.by_master:
+        raise Refusal("reply.master_only", became=False)
+    session.check_in_play()
+    if not statement.argument:
+        session.check_current()
+    elif named_phase(statement.argument) != table.position.phase:
+        raise Refusal("master.other_phase", phase=table.position.phase)
+    if table.game.status is Status.PAUSED:
+        raise Refusal("orders.paused", game=table.game.name)
+    table.clock.forced = True
+    session.say(Text("master.processing", game=table.game.name, phase=table.position.phase))
+
+
+@command("PREDICT", "PREDICT", Who.MASTER, bare=True)
+def predict(session: Session, statement: Statement) -> None:
+    """Shows you alone how the orders on file would turn out."""
+    session.check_in_play()
+    session.say(Text("master.prediction"), explained_results(phases.try_phase(session.table)))
+
+
+@command("ROLLBACK", "ROLLBACK [turn | phase]", Who.MASTER)
+def rollback(session: Session, statement: Statement) -> None:
+    """Goes back to just before that turn ran, or the last one, with its orders on file again. The phase then
+    waits until each player has signed on once more, or for PROCESS. It reopens a finished game."""
+    table = session.table
+    if not statement.argument and session.signed_on.stale:
+        raise Refusal("orders.stale", phase=table.position.phase)
+    played, left = _find_turn(session, statement.argument), str(table.position.phase)
+    table.send_announcements()
+    phases.roll_back(table, played)
+    session.signed_on.stale = False
+    view, who = table.view(), session.member.address
+    text = Text("master.rolled_back", game=view.name, turn=view.turn, phase=view.position.phase, who=who)
+    session.announce(f"Rollback to {view.position.phase}", text)
+    closing = Text("master.after_rollback", deadline=view.deadline)
+    table.announce("", reports.position_status(view.position, view.name, view.turn, view.marks), minor=True)
+    table.announce("", closing, minor=True)
+    table.send_announcements(left)
+
+
+@command("PAUSE", "PAUSE", Who.MODERATOR, bare=True)
+def pause(session: Session, statement: Statement) -> None:
+    """Stops the clock and tells everyone. Orders are refused until RESUME; press is not."""
+    session.check_in_play()
+    table = session.table
+    if table.game.status is Status.PAUSED:
+        raise Refusal("orders.paused", game=table.game.name)
+    table.game.status, table.clock.forced = Status.PAUSED, False
+    text = Text("master.paused", game=table.game.name, who=table.public_name(session.member))
+    session.announce("Game Paused", text, news=True)
+
+
+@command("RESUME", "RESUME", Who.MEMBER, bare=True)
+def resume(session: Session, statement: Statement) -> None:
+    """Reopens a paused, terminated, drawn or conceded game, with a fresh deadline. Any player may, unless
+    NO RESUME is set or a gunboat game's players have been named. Only ROLLBACK undoes a victory."""
+    table = session.table
+    game = table.game
+    _check_may_resume(session)
+    game.ending = None
+    game.status = Status.RUNNING if game.clock else Status.FORMING
+    for seat in game.seats.values():
+        seat.sheet.draw = seat.sheet.concede = None
+    if game.clock:
+        game.clock.forced = False
+        give_fresh_time(table, keep_earliest=True)
+    text = Text(
+        "master.resumed",
+        game=game.name,
+        who=table.public_name(session.member),
+        next_phase=reports.next_phase(table.position, game.name).rstrip("\n"),
+        deadline=game.clock.schedule.deadline if game.clock else None,
+    )
+    session.announce("Game Resumed", text, news=True)
+
+
+@command("TERMINATE", "TERMINATE", Who.MODERATOR, bare=True)
+def terminate(session: Session, statement: Statement) -> None:
+    """Ends the game with no result and takes it off LIST. Its record stays, and RESUME reopens it. One that
+    never started is deleted after a week without a sign-on."""
+    table = session.table
+    if table.game.status in (Status.TERMINATED, Status.FINISHED):
+        raise Refusal("reply.not_in_play", game=table.game.name)
+    text = Text("endings.terminated", game=table.game.name, who=table.public_name(session.member))
+    endings.terminate(table, text)
+    session.say(text)
+
+
+@command("EJECT", "EJECT power | address", Who.MASTER)
+def eject(session: Session, statement: Statement) -> None:
+    """Removes a player or an observer, and denies their address, which SET DENY PLAYER -address undoes. The
+    power is open for takeover. Ejecting a computer player opens its seat too."""
+    table = session.table
+    game = table.game
+    if game.status is Status.FINISHED and "@" not in statement.argument:
+        raise Refusal("reply.not_in_play", game=game.name)
+    if "@" in statement.argument:
+        members = [
+            one for one in game.members_at(statement.argument.strip("<>")) if one is not session.member
+        ]
+    else:
+        power = _read_power(session, statement.argument)
+        members = [one for one in game.members if one.power == power]
+        if not members and game.seats[power].bot and not game.seats[power].open:
+            seating.open_seat(table, power)
+            session.say(Text("master.ejected", title=table.names([power])[0], address=None))
+            return
+    if not members:
+        raise Refusal("master.nobody_to_eject")
+    for member in members:
+        _eject(session, member)
+
+
+@command("REPLACE", "REPLACE power [bot]", Who.MODERATOR)
+def replace_(session: Session, statement: Statement) -> None:
+    """Hands a power to a computer player, or changes which one plays it. A gunboat game hears only that the
+    power has a new player. Without a master, players may replace only a power that is open for takeover."""
+    session.check_in_play()
+    table = session.table
+    name, _, bot_name = statement.argument.partition(" ")
+    power, bot = _read_power(session, name), read_bot(session, bot_name.strip())
+    seat = table.game.seats[power]
+    if not (session.by_master or seat.open or (table.game.solitaire and seat.bot)):
+        raise Refusal("master.only_open_powers")
+    if not seat.alive:
+        raise Refusal("master.eliminated", power=table.names([power])[0])
+    founding.check_room_for_bots(session.office, seat.bot is None)
+    seating.hand_to_bot(table, power, bot)
+    session.say(Text("seats.bot_plays", game=table.game.name, power=table.names([power])[0], bot=bot))
+
+
+@command("PROMOTE", "PROMOTE address", Who.MASTER)
+def promote(session: Session, statement: Statement) -> None:
+    """Makes an observer a second master, who signs on with M and their own password."""
+    game = session.table.game
+    members = game.members_at(statement.argument.strip("<>"))
+    if not members or any(member.role is not Role.OBSERVER for member in members):
+        raise Refusal("master.not_an_observer")
+    members[0].role = Role.MASTER
+    text = Text("master.promoted", game=game.name, address=members[0].address)
+    session.announce(f"Promotion of {members[0].address}", text, news=True)
+
+
+@command("FORCE BEGIN", "FORCE BEGIN", Who.MASTER, bare=True)
+def force_begin(session: Session, statement: Statement) -> None:
+    """Starts a forming game now. The empty seats are abandoned, and so open for takeover."""
+    table = session.table
+    if table.game.status is not Status.FORMING:
+        raise Refusal("reply.already_started", game=table.game.name)
+    table.send_announcements()
+    founding.start(table)
+    session.say(Text("joining.started", game=table.game.name))
+
+
+def _become_master(session: Session) -> None:
+    table, member = session.table, session.member
+    game = table.game
+    if member.role is not Role.MASTER:
+        if len(game.members) > 1 or game.clock is not None or game.series or member.role is Role.OBSERVER:
+            raise FatalRefusal("master.not_alone")
+        member.role, member.preferences = Role.MASTER, ()
+        game.rules.moderated = game.rules.rated = True
+        session.withdraw("joining.joined", "joining.selected")
+    text = Text("master.now_master", game=game.name, address=member.address)
+    session.announce("New Player Signon: #1", text, news=True)
+
+
+def _eject(session: Session, member: Member) -> None:
+    table = session.table
+    game = table.game
+    seating.leave(table, member, ejected=True)
+    game.denied += {address.lower() for address in (member.identity, *member.addresses)}.difference(
+        game.denied
+    )
+    table.send([member], f"Diplomacy notice: {game.name}", [Text("master.you_were_ejected", game=game.name)])
+    session.say(Text("master.ejected", title=table.title_of(member), address=member.address))
+
+
+def _check_may_resume(session: Session) -> None:
+    table = session.table
+    game = table.game
+    if game.status in (Status.FORMING, Status.RUNNING):
+        raise Refusal("master.not_stopped", game=game.name)
+    if game.ending and game.ending.kind is EndingKind.VICTORY:
+        raise Refusal("master.won", game=game.name)
+    revealed = game.ending is not None and game.rules.gunboat
+    if not session.by_master and (
+        session.member.role is Role.OBSERVER or revealed or not game.rules.players_resume
+    ):
+        raise Refusal("reply.master_only", became=False)
+
+
+def _read_power(session: Session, text: str) -> str:
+    table = session.table
+    if table.game.clock is None:
+        raise Refusal("reply.not_started", game=table.game.name)
+    power = table.board.find_power(text)
+    if power is None:
+        raise Refusal("master.unknown_power", letters=table.letters(table.board.powers))
+    return power.key
+
+
+def _find_turn(session: Session, text: str) -> PlayedTurn:
+    turns, phase = session.table.view().turns(), read_phase(text)
+    for played in reversed(turns):
+        if not text or text.lstrip("#0") == str(played.number) or played.turn.before.phase == phase:
+            return played
+    raise Refusal("master.no_such_turn", last=turns[-1].number if turns else None)

@@ -1,0 +1,181 @@
+"""Orders, for this phase and for later ones."""
+
+from adjudicator import Order, OrderError, Phase, Position, adjudicate, parse_order, split_orders
+from judgebot.judge.command import Who, command
+from judgebot.judge.entry import enter_orders, read_anyones_order
+from judgebot.judge.filing import file_order, orders_on_file
+from judgebot.judge.game import Pictures, Sheet, Status
+from judgebot.judge.options import named_phase
+from judgebot.judge.session import Session
+from judgebot.judge.wording import Refusal, Text
+from judgebot.protocol.script import Statement
+from judgebot.views.explanations import explained_results
+from judgebot.views.pictures.attachment import picture_of
+
+_YEARS_AHEAD = 5
+_MOST_STORED_LINES = 1000
+_LONGEST_ECHO = 200
+
+
+def take_line(session: Session, line: str) -> None:
+    """A line after the sign-on that is no command."""
+    try:
+        if session.future or session.skipping:
+            _store(session, line)
+        elif session.branches.active:
+            _enter(session, line)
+    except Refusal as refusal:
+        _refuse(session, line, refusal.text)
+
+
+@command("WAIT, NO WAIT", "SET [NO] WAIT", Who.PLAYER, bare=True)
+def wait(session: Session, statement: Statement) -> None:
+    """Holds this phase until its deadline, even if all orders are in."""
+    seat = session.table.game.seats[session.power]
+    if session.future or session.skipping:
+        _store(session, statement.line)
+    elif session.branches.active:
+        session.check_current()
+        if not seat.alive:
+            raise Refusal("reply.eliminated")
+        seat.sheet.wait, session.gave_orders = statement.keyword == "WAIT", True
+        session.say(Text("orders.wait", waiting=seat.sheet.wait))
+
+
+@command("PHASE", "PHASE season year type", Who.PLAYER, flags=True)
+def phase(session: Session, statement: Statement) -> None:
+    """The orders and SET WAIT below it are for that phase, up to 5 years ahead: PHASE Fall 1901 Movement, or
+    PHASE W 1901 B. They are checked when the phase opens, and you are mailed what became of them."""
+    close_branches(session)
+    session.future, session.skipping = None, True
+    session.check_in_play()
+    named, current = named_phase(statement.argument), session.table.position.phase
+    if named < current or named.year > current.year + _YEARS_AHEAD:
+        raise Refusal("orders.phase_out_of_range", current=current, years=_YEARS_AHEAD)
+    session.skipping = False
+    if named == current:
+        session.signed_on.stale = False
+    else:
+        session.future = named
+
+
+@command(
+    "IF, ELSE IF, ELSE, ENDIF", "IF test [THEN] ... ELSE IF test ... ELSE ... ENDIF", Who.PLAYER, flags=True
+)
+def branch(session: Session, statement: Statement) -> None:
+    """Chooses orders by where units stand when their phase opens. A test is [NOT] [power] [type] province, as
+    in IF Russian Army Gal. AND and OR are read from left to right, and parentheses group them."""
+    keyword = statement.keyword or ""
+    matched = keyword == "IF" or session.branches.depth > 0
+    if session.future and matched:
+        _store(session, statement.line)
+    session.branches.follow(keyword, statement.argument, session.table.position)
+
+
+@command("CLEAR", "CLEAR", Who.PLAYER, bare=True)
+def clear(session: Session, statement: Statement) -> None:
+    """Drops everything that you have stored under PHASE."""
+    session.table.game.seats[session.power].future = {}
+    session.say(Text("orders.cleared"))
+
+
+@command("PREVIEW", "PREVIEW, orders, END", Who.MEMBER)
+def preview(session: Session, statement: Statement) -> None:
+    """Adjudicates any powers' orders on the current board, and changes nothing. Your own orders on file
+    count unless you replace them here; every other unit holds."""
+    session.check_in_play()
+    table, own = session.table, session.signed_on.power
+    position, sheets = table.position, {power: Sheet() for power in table.board.powers}
+    if own:
+        sheets[own].orders = dict(table.game.seats[own].sheet.orders)
+    for order in _read_trial_orders(session, [statement.argument, *statement.text], position):
+        file_order(sheets[order.power], position, order)
+    orders = [order for power, sheet in sheets.items() for order in orders_on_file(sheet, position, power)]
+    turn = adjudicate(position, orders, centres_to_win=table.game.rules.centres_to_win)
+    session.say(Text("orders.preview", own=own is not None), explained_results(turn))
+    if session.signed_on.member.pictures is not Pictures.NONE:
+        session.attachments.append(picture_of(turn, game=table.game.name, preview=True))
+
+
+def close_branches(session: Session) -> None:
+    """The end of the mail, or the next PHASE, closes every IF, so that later mail adds to none of them."""
+    while session.branches.depth:
+        session.branches.follow("ENDIF", "", session.table.position)
+        if session.future:
+            _stored_lines(session, session.future).append("ENDIF")
+
+
+def _enter(session: Session, line: str) -> None:
+    session.check_current()
+    table = session.table
+    if table.game.status is Status.PAUSED:
+        raise Refusal("orders.paused", game=table.game.name)
+    if session.viewer.master:
+        for text in split_orders(line):
+            _enter_for_anyone(session, text)
+        return
+    session.gave_orders = True
+    for text, reason in enter_orders(table, session.power, line):
+        _refuse(session, text, reason)
+
+
+def _enter_for_anyone(session: Session, text: str) -> None:
+    """The master's orders don't make a power ready that wasn't."""
+    table = session.table
+    try:
+        order = read_anyones_order(text, table.position)
+    except Refusal as refusal:
+        _refuse(session, text, refusal.text)
+        return
+    seat = table.game.seats[order.power]
+    seat.sheet.confirmed = seat.ready
+    file_order(seat.sheet, table.position, order)
+
+
+def _store(session: Session, line: str) -> None:
+    if session.future is None:
+        raise Refusal("orders.no_phase")
+    stored = session.table.game.seats[session.power].future
+    if sum(map(len, stored.values())) >= _MOST_STORED_LINES:
+        raise Refusal("orders.too_many_stored", limit=_MOST_STORED_LINES)
+    _stored_lines(session, session.future).append(session.echo(line))
+
+
+def _stored_lines(session: Session, when: Phase) -> list[str]:
+    return session.table.game.seats[session.power].future.setdefault(str(when), [])
+
+
+def _refuse(session: Session, text: str, reason: Text | str) -> None:
+    session.errors += 1
+    session.say(_refusal(session, text, reason))
+
+
+def _refusal(session: Session, text: str, reason: Text | str) -> Text:
+    power = session.signed_on.power
+    letter = session.table.letters([power]) if power else "M" if session.by_master else "O"
+    if isinstance(reason, str) and session.echo(text) != text:
+        reason = session.echo(reason)
+    return Text("orders.refused", letter=letter, order=session.echo(text)[:_LONGEST_ECHO], reason=reason)
+
+
+def _read_trial_orders(session: Session, lines: list[str], position: Position) -> list[Order]:
+    """A line with only a power's name heads that power's orders, which a waive needs."""
+    orders, heading = [], session.signed_on.power
+    for text in (
+        text for line in lines[: session.office.settings.max_commands] for text in split_orders(line)
+    ):
+        if len(text) > 1 and (named := position.board.find_power(text.rstrip(":"))):
+            heading = named.key
+            continue
+        try:
+            orders.append(_read_trial_order(text, position, heading))
+        except Refusal as refusal:
+            session.say(_refusal(session, text, str(refusal)))
+    return orders
+
+
+def _read_trial_order(text: str, position: Position, likeliest: str | None) -> Order:
+    try:
+        return parse_order(text, position, likeliest) if likeliest else read_anyones_order(text, position)
+    except OrderError:
+        return read_anyones_order(text, position)

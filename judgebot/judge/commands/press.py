@@ -1,0 +1,92 @@
+"""Messages to other players."""
+
+from collections.abc import Sequence
+
+from adjudicator import split_orders
+from judgebot.judge import press
+from judgebot.judge.command import Who, command
+from judgebot.judge.entry import read_anyones_order
+from judgebot.judge.game import Role
+from judgebot.judge.session import Session
+from judgebot.judge.wording import Refusal, Text
+from judgebot.protocol.press import UnknownPressOption, read_press_options
+from judgebot.protocol.script import Statement, read_keyword
+
+_LONGEST_PRESS = 50_000
+_COMMANDS_OF_PLAYERS = ("SIGNON", "SET", "PRESS", "BROADCAST", "PHASE", "PREVIEW")
+_LINES_CHECKED = 200
+
+
+@command("PRESS, BROADCAST", "PRESS TO letters | BROADCAST, text, ENDPRESS", Who.MEMBER, flags=True)
+def send_press(session: Session, statement: Statement) -> None:
+    """Sends the lines up to ENDPRESS or SIGNOFF. Address it TO EG, TO ALL or TO ALL BUT R (also +EG and -R),
+    with M for the master and O for observers. Where the game allows, add WHITE (signed) or GREY (unsigned),
+    and FAKE BROADCAST, FAKE TO letters or NO FAKE. GET PRESS has more."""
+    text = "\n".join(statement.text).strip("\n")
+    try:
+        message = _compose(session, statement, text)
+        _check_gives_nothing_away(session, statement, message)
+    except Refusal as refusal:
+        quoted = session.echo(text)[:_LONGEST_PRESS].splitlines()
+        raise Refusal("press.refused", reason=refusal.text, lines=quoted) from refusal
+    session.say(*press.deliver(session.table, message))
+
+
+@command("BROADCAST, NO BROADCAST", "SET [NO] BROADCAST", Who.MEMBER, bare=True)
+def hear_broadcasts(session: Session, statement: Statement) -> None:
+    """For a master or an observer: whether broadcasts are sent to you."""
+    if session.member.role is Role.PLAYER:
+        raise Refusal("press.players_hear_all")
+    session.member.broadcasts = statement.keyword == "BROADCAST"
+    session.say(Text("press.broadcasts", wanted=session.member.broadcasts))
+
+
+@command("ALL PRESS, NORMAL PRESS, NO ALL PRESS", "SET ALL PRESS | NORMAL PRESS", Who.MASTER, bare=True)
+def hear_all_press(session: Session, statement: Statement) -> None:
+    """Whether you get a copy of all partial press."""
+    session.member.all_press = statement.keyword == "ALL PRESS"
+    session.say(Text("press.all_press", wanted=session.member.all_press))
+
+
+def _compose(session: Session, statement: Statement, text: str) -> press.Message:
+    try:
+        options = read_press_options(statement.argument)
+    except UnknownPressOption as error:
+        raise Refusal("press.unknown_option", word=session.echo(str(error))) from error
+    if options.audience is None and statement.keyword == "PRESS":
+        raise Refusal("press.no_audience")
+    message = press.compose(session.table, session.member, options, text)
+    if not text.strip():
+        raise Refusal("press.empty")
+    if len(text) > _LONGEST_PRESS:
+        raise Refusal("press.too_long", limit=_LONGEST_PRESS)
+    return message
+
+
+def _check_gives_nothing_away(session: Session, statement: Statement, message: press.Message) -> None:
+    if session.echo(message.text) != message.text:
+        raise Refusal("press.holds_password")
+    anonymous = press.is_anonymous(session.table, message)
+    addresses = (*message.sender.addresses, session.address, session.incoming.sender)
+    if anonymous and any(address.lower() in message.text.lower() for address in addresses):
+        raise Refusal("press.holds_address")
+    if statement.closed or message.readers == press.MASTER_ALONE:
+        return
+    if anonymous or _holds_more_than_press(session, statement.text):
+        raise Refusal("press.unclosed")
+
+
+def _holds_more_than_press(session: Session, lines: Sequence[str]) -> bool:
+    """Press may run to the end of the mail, but orders, commands or quotes in it suggest a lost ENDPRESS."""
+    if any(line.startswith(">") or read_keyword(line)[0] in _COMMANDS_OF_PLAYERS for line in lines):
+        return True
+    texts = [text for line in lines for text in split_orders(line)]
+    return len(texts) > _LINES_CHECKED or any(_is_order(session, text) for text in texts)
+
+
+def _is_order(session: Session, text: str) -> bool:
+    try:
+        read_anyones_order(text, session.table.position)
+    except Refusal:
+        return False
+    return True

@@ -1,0 +1,74 @@
+"""Secret votes to end a game. They are counted at the end of each mail."""
+
+import re
+
+from judgebot.judge.command import Who, command
+from judgebot.judge.game import Sheet
+from judgebot.judge.session import Session
+from judgebot.judge.wording import Refusal, Text
+from judgebot.protocol.script import Statement
+
+
+@command("DRAW, NO DRAW", "SET [NO] DRAW [letters]", Who.PLAYER)
+def draw(session: Session, statement: Statement) -> None:
+    """A secret vote, which lapses each phase; the game ends when all survivors agree. Under DIAS give no
+    list. Under NODIAS, list the powers: you accept a draw among any of them that includes you, or, if you
+    leave yourself out, one with or without you. A computer player accepts any draw that includes it once no
+    centre has changed hands for three years."""
+    sheet, game = _ballot(session), session.table.game
+    if statement.keyword == "NO DRAW":
+        sheet.draw = None
+    elif game.rules.dias:
+        if statement.argument and _read_survivors(session, statement.argument) != set(game.survivors):
+            raise Refusal("endings.dias_takes_no_list", game=game.name)
+        sheet.draw = tuple(game.survivors)
+    elif statement.argument:
+        sheet.draw = tuple(sorted(_read_survivors(session, statement.argument)))
+    else:
+        raise Refusal("endings.needs_list", game=game.name)
+    session.say(Text("endings.draw_vote", names=session.table.names(sheet.draw or ()), dias=game.rules.dias))
+
+
+@command("CONCEDE, CONC, NO CONCEDE, NO CONC", "SET [NO] CONCEDE power", Who.PLAYER)
+def concede(session: Session, statement: Statement) -> None:
+    """In a DIAS game, a secret vote to give the game to the power that is alone in the lead. It needs all the
+    other survivors, and lapses each phase. Computer players never concede."""
+    sheet, table = _ballot(session), session.table
+    game = table.game
+    if (statement.keyword or "").startswith("NO"):
+        sheet.concede = None
+    else:
+        if not game.rules.dias or not game.rules.concessions:
+            raise Refusal("endings.no_concessions", game=game.name, dias=game.rules.dias)
+        centres = {power: len(table.position.centres_of(power)) for power in game.survivors}
+        leaders = {power for power, count in centres.items() if count == max(centres.values())}
+        if len(leaders) > 1 or _read_survivors(session, statement.argument) != leaders:
+            raise Refusal("endings.not_the_leader", leaders=table.names(leaders))
+        if session.power in leaders:
+            raise Refusal("endings.conceding_to_self")
+        sheet.concede = leaders.pop()
+    session.say(Text("endings.concession_vote", names=table.names([sheet.concede] if sheet.concede else [])))
+
+
+def _ballot(session: Session) -> Sheet:
+    session.check_current()
+    seat = session.table.game.seats[session.power]
+    if not seat.alive:
+        raise Refusal("reply.eliminated")
+    if session.future or session.skipping:
+        raise Refusal("endings.under_phase")
+    return seat.sheet
+
+
+def _read_survivors(session: Session, text: str) -> set[str]:
+    table = session.table
+    survivors, named = table.game.survivors, set()
+    for word in re.findall(r"[^\s,/]+", re.sub(r"^to\s|\sand\s", " ", text, flags=re.IGNORECASE)):
+        for spelling in [word] if table.board.find_power(word) else word:
+            power = table.board.find_power(spelling)
+            if power is None or power.key not in survivors:
+                raise Refusal("endings.not_survivors", letters=table.letters(survivors))
+            named.add(power.key)
+    if not named:
+        raise Refusal("endings.not_survivors", letters=table.letters(survivors))
+    return named

@@ -1,0 +1,58 @@
+"""Turns typed orders into orders on file, whether they come by mail or were stored for this phase."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from adjudicator import Order, OrderError, Position, parse_order, split_orders
+from judgebot.judge import conditions
+from judgebot.judge.filing import file_order
+from judgebot.judge.table import Table
+from judgebot.judge.wording import Refusal, Text
+from judgebot.protocol.script import longest_match, read_script
+
+
+def read_anyones_order(text: str, position: Position) -> Order:
+    """For a master and for PREVIEW: the unit says whose order it is. Raises Refusal."""
+    orders, errors = [], defaultdict(list)
+    for power, own in position.board.powers.items():
+        try:
+            orders.append(parse_order(text, position, power))
+        except OrderError as error:
+            errors[str(error).replace(own.name, "").replace(own.adjective, "")].append(str(error))
+    if len(orders) == 1:
+        return orders[0]
+    if orders:
+        raise Refusal("orders.whose")
+    # All the other powers are told that the unit is not theirs, so the rarest error is its owner's.
+    raise Refusal("reply.plain", text=min(errors.values(), key=len)[0])
+
+
+def enter_orders(table: Table, power: str, line: str) -> list[tuple[str, str]]:
+    """Files the good orders on a line, and returns each bad one with what is wrong with it."""
+    errors = []
+    for text in split_orders(line):
+        try:
+            order = parse_order(text, table.position, power)
+        except OrderError as error:
+            errors.append((text, str(error)))
+        else:
+            file_order(table.game.seats[power].sheet, table.position, order)
+    return errors
+
+
+def enter_stored_lines(table: Table, power: str, lines: Iterable[str]) -> list[Text]:
+    """Reads what was stored under PHASE, and returns the errors."""
+    branches = conditions.Branches()
+    errors: list[tuple[str, str]] = []
+    for statement in read_script(lines):
+        if statement.keyword in conditions.KEYWORDS:
+            try:
+                branches.follow(statement.keyword, statement.argument, table.position)
+            except Refusal as refusal:
+                errors.append((statement.line, str(refusal)))
+        elif branches.active and statement.keyword == "SET":
+            table.game.seats[power].sheet.wait = longest_match(["WAIT"], statement.argument) is not None
+        elif branches.active:
+            errors += enter_orders(table, power, statement.line)
+    letter = table.letters([power])
+    return [Text("orders.refused", letter=letter, order=text, reason=reason) for text, reason in errors]

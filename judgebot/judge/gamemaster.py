@@ -1,0 +1,146 @@
+"""The judge as the daemon sees it. Every method runs inside the caller's transaction."""
+
+from collections.abc import Container, Mapping, Sequence
+from datetime import datetime
+from random import Random, SystemRandom
+
+from adjudicator import Order, Position, Turn
+from judgebot.diplomat.bot import BotTurn
+from judgebot.judge import bot_seats, importing, timekeeper
+from judgebot.judge.bulletin import send_bulletin, send_digest
+from judgebot.judge.deadlines import DAY
+from judgebot.judge.founding import open_standing_game
+from judgebot.judge.gate import Gate
+from judgebot.judge.interpreter import answer
+from judgebot.judge.office import Office
+from judgebot.judge.repository import Repository
+from judgebot.judge.settings import JudgeSettings
+from judgebot.judge.table import Table
+from judgebot.judge.wording import Text
+from judgebot.letters import Incoming, Letter
+
+
+class Judge:
+    """It keeps nothing between calls: the repository is the only state."""
+
+    def __init__(
+        self,
+        settings: JudgeSettings,
+        repository: Repository,
+        password_key: bytes,
+        random: Random | None = None,
+    ) -> None:
+        self.settings = settings
+        self.gate = Gate(repository, settings.variant_directories)
+        self._repository = repository
+        self._key = password_key
+        self._random = random or SystemRandom()
+
+    def receive(self, incoming: Incoming, now: datetime) -> list[Letter]:
+        """Obeys one mail. It may run a phase whose orders are all in, but never enforces a deadline."""
+        office = self._office(now)
+        answer(office, incoming)
+        self._open_standing_games(office)
+        return office.letters
+
+    def due(self, now: datetime, limit: int | None = 100) -> list[str]:
+        return self._repository.due(now, limit)
+
+    def wake(self, name: str, now: datetime) -> list[Letter]:
+        """Enforces deadlines, so read all waiting mail first. Runs at most one phase."""
+        office = self._office(now)
+        if game := self._repository.load(name):
+            timekeeper.wake(Table(office, game))
+        return office.letters
+
+    def housekeeping(self, now: datetime) -> list[Letter]:
+        """Opens standing games, and sends the control digest and the bulletin when they are due."""
+        office = self._office(now)
+        self._open_standing_games(office)
+        send_digest(office)
+        send_bulletin(office)
+        return office.letters
+
+    def bot_turns(self, limit: int, skip: Container[str] = (), game: str | None = None) -> list[BotTurn]:
+        """Turns that people wait for come first. `skip` has the keys of those already being thought about."""
+        turns: list[BotTurn] = []
+        for name in [game] if game else self._repository.thinking():
+            if len(turns) >= limit:
+                break
+            if waiting := self._repository.load(name):
+                turns += bot_seats.waiting_turns(self.gate, waiting, skip)
+        return turns[:limit]
+
+    def submit_bot_orders(self, key: str, orders: Sequence[Order], now: datetime) -> list[Letter]:
+        """An answer for a position, a seat or a bot that is no longer the current one is dropped."""
+        office, game = self._office(now), self._repository.load(bot_seats.game_of(key))
+        for power in game.thinking if game else ():
+            if game and bot_seats.turn_key(game, power) == key:
+                table = Table(office, game)
+                bot_seats.take_orders(table, power, orders)
+                timekeeper.carry_on(table, heard_until=table.clock.last_orders)
+                break
+        return office.letters
+
+    def is_moving(self, name: str, now: datetime) -> bool:
+        """The game will go on with no help from a person or the clock."""
+        game = self._repository.load(name)
+        if game is None:
+            return False
+        is_due = game.wake_at is not None and game.wake_at <= now
+        return is_due or timekeeper.runs_at_once(Table(self._office(now), game))
+
+    def give_time_back(self, outage_start: datetime, now: datetime) -> list[Letter]:
+        """After mail could not be received. Call it before `wake`."""
+        office, outage = self._office(now), now - outage_start
+        if outage.total_seconds() > 0:
+            for name in self._repository.due(now + min(outage, DAY), None):
+                if game := self._repository.load(name):
+                    timekeeper.give_time_back(Table(office, game), outage)
+        return office.letters
+
+    def report_bounce(self, address: str, game: str, now: datetime) -> list[Letter]:
+        """Tells the masters, at most once a day for each member. Nobody else learns of it."""
+        office, found = self._office(now), self._repository.load(game)
+        if found is None:
+            return []
+        table = Table(office, found)
+        for member in found.members_at(address):
+            if member.bounced_at is None or now >= member.bounced_at + DAY:
+                member.bounced_at = now
+                text = Text("notices.bounce", game=game, address=address, title=table.title_of(member))
+                masters = [master for master in found.masters if not master.uses(address)]
+                table.send(masters, table.subject(f"Mail Bounced: {table.title_of(member)}"), [text])
+        self._repository.save(found)
+        return office.letters
+
+    def import_game(
+        self,
+        name: str,
+        position: Position,
+        turns: Sequence[Turn],
+        *,
+        players: Mapping[str, str],
+        master: str | None,
+        gunboat: bool,
+        settings: Sequence[str],
+        now: datetime,
+    ) -> list[Letter]:
+        """Continues another Judge's game. Raises ValueError, with a message for the operator.
+
+        `players` has an address by power; the other powers are open for takeover. `settings` are SET lines.
+        """
+        office = self._office(now)
+        rules = importing.imported_rules(settings, position, gunboat=gunboat, moderated=master is not None)
+        people: dict[str | None, str] = {None: master} if master else {}
+        people.update(players.items())
+        importing.import_game(office, name.lower(), position, turns, people, rules)
+        return office.letters
+
+    def _office(self, now: datetime) -> Office:
+        return Office(self.settings, self._repository, self.gate, self._key, self._random, now)
+
+    def _open_standing_games(self, office: Office) -> None:
+        for standing in self.settings.standing_games:
+            if table := open_standing_game(office, standing):
+                timekeeper.put_away(table)

@@ -1,0 +1,87 @@
+"""HISTORY: what every observer of a game was sent."""
+
+import re
+from dataclasses import dataclass
+from datetime import date, datetime, time, tzinfo
+
+from adjudicator import Phase
+from judgebot.judge.date_parts import DateError, read_parts
+from judgebot.judge.deadlines import DAY
+from judgebot.judge.options import named_phase, read_number
+from judgebot.judge.repository import Notice, NoticeKind
+from judgebot.judge.view import GameView
+from judgebot.judge.wording import Refusal, Text
+
+_USUAL_LINES = 1000
+_MOST_LINES = 50_000
+_HEADING_LINES = 4
+_OPTION = re.compile(r"(?:^|\s)(from|to|lines|excl\s*start|excl\s*end|broad)(?=\s|$)", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class HistoryRequest:
+    game: str
+    since: datetime
+    until: datetime
+    lines: int
+    first_excluded: Phase | None
+    """If set, the dates don't apply."""
+    last_excluded: Phase | None
+    broad: bool
+
+
+def read_history_request(text: str, now: datetime, zone: tzinfo) -> HistoryRequest:
+    game, *rest = _OPTION.split(text)
+    options = {
+        "".join(key.lower().split()): value.strip() for key, value in zip(rest[::2], rest[1::2], strict=True)
+    }
+    try:
+        until = _past_date(options["to"], now, zone, clock=time(23, 59, 59)) if "to" in options else now
+        since = (
+            _past_date(options["from"], now, zone, clock=time(0)) if "from" in options else until - 7 * DAY
+        )
+    except DateError as error:
+        raise Refusal("reply.plain", text=str(error)) from error
+    first, last = (named_phase(options[key]) if key in options else None for key in ("exclstart", "exclend"))
+    usual = _MOST_LINES if first else _USUAL_LINES
+    lines = min(int(read_number(options.get("lines", str(usual)), int, 1, 10**9)), _MOST_LINES)
+    return HistoryRequest(game.strip(), since, until, lines, first, last, "broad" in options)
+
+
+def history(view: GameView, request: HistoryRequest) -> Text:
+    """Whole mails, oldest first, until the lines run out; only the first is cut short."""
+    results_only = request.first_excluded is not None and not request.broad
+    notices = view.notices([NoticeKind.RESULT] if results_only else list(NoticeKind))
+    entries: list[tuple[Notice, str]] = []
+    room, complete = request.lines, True
+    for notice in (notice for notice in notices if _is_wanted(notice, request)):
+        lines = notice.body.splitlines()
+        complete = len(lines) + _HEADING_LINES <= room
+        if complete or not entries:
+            entries.append((notice, "\n".join(lines[: max(0, room - _HEADING_LINES)])))
+        if not complete:
+            break
+        room -= len(lines) + _HEADING_LINES
+    return Text("listing.history", game=view.name, request=request, entries=entries, complete=complete)
+
+
+def _past_date(text: str, now: datetime, zone: tzinfo, *, clock: time) -> datetime:
+    """Missing parts mean the latest day that fits, where for a deadline they would mean the next."""
+    parts, today = read_parts(text, {}), now.astimezone(zone).date()
+    if parts.span is not None or (parts.day is None and (parts.month or parts.year)):
+        raise Refusal("listing.bad_date")
+    last = date(min(max(parts.year, 1970), today.year + 1), 12, 31) if parts.year else today
+    for day in (last - back * DAY for back in range(4 * 366)):
+        given = ((parts.month, day.month), (parts.day, day.day), (parts.weekday, day.weekday()))
+        if all(part in (None, actual) for part, actual in given):
+            return datetime.combine(day, parts.clock or clock, parts.zone or zone)
+    raise Refusal("listing.bad_date")
+
+
+def _is_wanted(notice: Notice, request: HistoryRequest) -> bool:
+    if request.first_excluded is None:
+        return request.since <= notice.at <= request.until
+    phase = Phase.parse(notice.phase)
+    return phase < request.first_excluded or (
+        request.last_excluded is not None and request.last_excluded < phase
+    )

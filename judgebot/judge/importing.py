@@ -1,0 +1,78 @@
+"""Continues a game that began on another Judge."""
+
+from collections.abc import Mapping, Sequence
+
+from adjudicator import Position, Turn, turn_to_json
+from judgebot.judge.addresses import is_address
+from judgebot.judge.founding import add_member, check_name, new_table, open_first_phase, send_start
+from judgebot.judge.game import Role
+from judgebot.judge.office import Office
+from judgebot.judge.options import apply_options, read_centres
+from judgebot.judge.passwords import new_password
+from judgebot.judge.phases import last_capture
+from judgebot.judge.repository import StoredTurn
+from judgebot.judge.rules import Rules
+from judgebot.judge.table import Table
+from judgebot.judge.timekeeper import carry_on
+from judgebot.judge.wording import Refusal, Text
+from judgebot.protocol.script import longest_match
+from judgebot.views import reports
+
+
+def import_game(
+    office: Office,
+    name: str,
+    position: Position,
+    turns: Sequence[Turn],
+    people: Mapping[str | None, str],
+    rules: Rules,
+) -> None:
+    """`people` has an address for each power that has a player, and for None that of the master."""
+    _check(office, name, position, people)
+    table = new_table(office, name, position)
+    game = table.game
+    game.rules, game.turn, game.last_capture = rules, len(turns) + 1, last_capture(list(turns), position)
+    for number, turn in enumerate(turns, start=1):
+        office.repository.add_turn(name, StoredTurn(number, office.now, turn_to_json(turn)))
+    notes = {address: _seat(table, power, address) for power, address in people.items()}
+    open_first_phase(table, {}, doubled=False)
+    send_start(table, [reports.position_status(position, name, game.turn, table.view().marks)], notes)
+    carry_on(table, office.now)
+
+
+def imported_rules(lines: Sequence[str], position: Position, *, gunboat: bool, moderated: bool) -> Rules:
+    rules = Rules(gunboat=gunboat, moderated=moderated, rated=moderated)
+    for line in lines:
+        if centres := longest_match(("CENTERS", "CENTRES"), line):
+            try:
+                rules.centres_to_win = read_centres(centres[1], position)
+            except Refusal as refusal:
+                raise ValueError(f"'{line}': {refusal}") from refusal
+        else:
+            apply_options(rules, [line])
+    rules.moderated &= moderated
+    return rules
+
+
+def _check(office: Office, name: str, position: Position, people: Mapping[str | None, str]) -> None:
+    try:
+        check_name(office, name)
+    except Refusal as refusal:
+        raise ValueError(str(refusal)) from refusal
+    if position.over:
+        raise ValueError("that game is over, so there is nothing to continue")
+    for power, address in people.items():
+        if power is not None and power not in position.board.powers:
+            raise ValueError(f"{power} is not a power of the {position.board.name} variant")
+        if not is_address(address):
+            raise ValueError(f"'{address}' is not a mail address")
+    if len({address.lower() for address in people.values()}) < len(people):
+        raise ValueError("each player, and the master, needs an address of their own")
+
+
+def _seat(table: Table, power: str | None, address: str) -> Text:
+    """Passwords cannot be carried over, so this is the one time that the judge mails one."""
+    password = new_password()
+    add_member(table, Role.PLAYER if power else Role.MASTER, address, password, power)
+    letter = table.letters([power]) if power else "M"
+    return Text("joining.imported", game=table.game.name, letter=letter, password=password)

@@ -1,0 +1,151 @@
+"""Obeys one mail, statement by statement."""
+
+import re
+from collections.abc import Sequence
+from itertools import islice
+
+from judgebot.judge import conditions, lateness, timekeeper
+from judgebot.judge.catalogue import find_command
+from judgebot.judge.commands import orders
+from judgebot.judge.endings import count_votes
+from judgebot.judge.founding import start
+from judgebot.judge.game import Status
+from judgebot.judge.gate import vacancies
+from judgebot.judge.office import Office
+from judgebot.judge.reply import send_reply
+from judgebot.judge.session import SIGN_ONS, Presence, Session
+from judgebot.judge.wording import FatalRefusal, Refusal, Text
+from judgebot.letters import Incoming
+from judgebot.protocol.script import (
+    OPENING,
+    UNSUPPORTED,
+    Statement,
+    is_command,
+    longest_match,
+    read_keyword,
+    read_script,
+)
+
+MOST_REQUESTS = 50
+"""Of the commands that each send a report or a mail."""
+_REQUESTS = (OPENING - {*SIGN_ONS}) | {"PRESS", "BROADCAST", "PREVIEW", "PREDICT", "ROLLBACK", "REPLACE"}
+_LONGEST_LINE = 1000
+_LONGEST_ECHO = 200
+
+
+def answer(office: Office, incoming: Incoming) -> None:
+    most = office.settings.max_commands
+    statements = list(islice(read_script(incoming.lines), most + 1))
+    session = Session(office, incoming, statements, _passwords(statements))
+    if len(statements) > most:
+        session.say(Text("reply.too_many_commands", limit=most))
+    elif sum(statement.keyword in _REQUESTS for statement in statements) > MOST_REQUESTS:
+        session.say(Text("reply.too_many_requests", limit=MOST_REQUESTS))
+    elif any(len(statement.line) > _LONGEST_LINE for statement in statements):
+        session.say(Text("reply.line_too_long", limit=_LONGEST_LINE))
+    else:
+        _obey_all(session)
+    if session.presence is None:
+        send_reply(session)
+        return
+    _conclude(session, session.presence)
+    send_reply(session)
+    timekeeper.carry_on(session.table, heard_until=incoming.arrived)
+
+
+def _obey_all(session: Session) -> None:
+    skipped = 0
+    for statement in session.statements:
+        if session.presence is None and not _needs_no_signon(statement):
+            skipped += 1
+            continue
+        try:
+            _obey(session, statement)
+        except Refusal as refusal:
+            session.say(Text("reply.refused", line=_quotable(session, statement), reason=refusal.text))
+            if isinstance(refusal, FatalRefusal):
+                session.say(Text("reply.rest_ignored"))
+                return
+    if session.presence and skipped:
+        session.say(Text("reply.before_signon", count=skipped))
+    elif session.presence is None and (skipped or not session.parts):
+        named = re.search(rf"{session.office.settings.code}:([a-z0-9]{{1,19}}) -", session.incoming.subject)
+        session.say(Text("reply.no_signon", game=named[1] if named else None, obeyed=bool(session.parts)))
+
+
+def _needs_no_signon(statement: Statement) -> bool:
+    return is_command(statement.line) or statement.keyword in UNSUPPORTED
+
+
+def _obey(session: Session, statement: Statement) -> None:
+    if statement.keyword == "ENDPRESS":
+        return
+    if statement.keyword is None or (statement.keyword in OPENING and not is_command(statement.line)):
+        orders.take_line(session, statement.line)
+        return
+    if statement.keyword in SIGN_ONS and session.presence:
+        session.errors += 1
+        raise FatalRefusal("joining.second_signon")
+    command, statement = find_command(statement)
+    try:
+        _check_unconditional(session, statement, storable=command is orders.wait)
+        command.run(session, statement)
+    except Refusal:
+        session.errors += command.flags
+        raise
+
+
+def _check_unconditional(session: Session, statement: Statement, *, storable: bool) -> None:
+    """Any other command would be obeyed at once, which inside an IF cannot be what was meant."""
+    if session.branches.depth and not storable and statement.keyword not in (*conditions.KEYWORDS, "PHASE"):
+        raise Refusal("orders.inside_if")
+
+
+def _conclude(session: Session, presence: Presence) -> None:
+    table = presence.table
+    orders.close_branches(session)
+    if presence.power and table.game.status in (Status.RUNNING, Status.PAUSED) and not presence.stale:
+        _settle_error_flag(session, presence.power)
+    if table.game.status is Status.FORMING and not vacancies(table.game, table.position):
+        table.withdraw(["joining.joined"])
+        table.send_announcements()
+        start(table)
+        presence.power = presence.member.power
+    if news := count_votes(table):
+        session.say(news)
+
+
+def _settle_error_flag(session: Session, power: str) -> None:
+    table, arrived = session.table, session.incoming.arrived
+    seat, clock = table.game.seats[power], table.clock
+    only_looked = {statement.keyword for statement in session.statements} == {"SIGNON", "PREVIEW"}
+    if not seat.sheet.due or only_looked:
+        return
+    was_ready = seat.ready
+    seat.sheet.error = session.errors > 0
+    if seat.bot is None or seat.sheet.complete:
+        seat.sheet.confirmed = seat.bot is not None or not seat.sheet.error
+    # After the deadline, sending the same orders again must not put the phase off for ever.
+    if seat.ready != was_ready or (session.gave_orders and arrived < clock.schedule.deadline):
+        clock.last_orders = max(clock.last_orders, arrived)
+    lateness.pardon(table, power, arrived)
+
+
+def _quotable(session: Session, statement: Statement) -> str:
+    """A mistyped sign-on may hold its password anywhere, so only its first word is quoted."""
+    if statement.keyword in SIGN_ONS:
+        return f"{statement.keyword} ..."
+    return session.echo(statement.line)[:_LONGEST_ECHO]
+
+
+def _passwords(statements: Sequence[Statement]) -> set[str]:
+    """Those of the sign-ons, and any new one, even if an unclosed block has swallowed its line."""
+    found: set[str] = set()
+    for statement in statements:
+        if statement.keyword in SIGN_ONS and is_command(statement.line):
+            place = 0 if statement.keyword == "PLAY" else 1
+            found.update(statement.argument.split()[place : place + 1])
+        for keyword, argument in map(read_keyword, (statement.line, *statement.text)):
+            if keyword == "SET" and (option := longest_match(("PASSWORD", "PW"), argument)):
+                found.update(option[1].split()[:1])
+    return found

@@ -1,0 +1,196 @@
+"""Who may enter a game, and powers that change hands."""
+
+from judgebot.judge.addresses import HIDDEN, matches
+from judgebot.judge.founding import add_member
+from judgebot.judge.game import CONTROL, Member, Role, Sheet, Stage, Standing, Status
+from judgebot.judge.people import Dedication
+from judgebot.judge.scheduling import give_fresh_time
+from judgebot.judge.table import Table
+from judgebot.judge.wording import FatalRefusal, Text
+
+MOST_OBSERVERS = 100
+
+
+def _check_not_denied(table: Table, address: str) -> None:
+    """A ban follows the person to every address that IAMALSO has tied to the banned one."""
+    denied, repository = table.game.denied, table.office.repository
+    person = repository.person(address) if denied else None
+    aliases = (repository.person(banned) for banned in denied) if person else ()
+    if matches(address, denied) or any(
+        person and alias and alias.number == person.number for alias in aliases
+    ):
+        raise FatalRefusal("joining.denied", game=table.game.name)
+
+
+def check_may_observe(table: Table, address: str) -> None:
+    """Every observer multiplies the game's mail, and a forged From can add one."""
+    game = table.game
+    _check_not_denied(table, address)
+    if (
+        game.name != CONTROL
+        and sum(member.role is Role.OBSERVER for member in game.members) >= MOST_OBSERVERS
+    ):
+        raise FatalRefusal("joining.too_many_observers", game=game.name, most=MOST_OBSERVERS)
+
+
+def check_may_play(table: Table, address: str) -> None:
+    game, rules = table.game, table.game.rules
+    _check_not_denied(table, address)
+    if game.allowed and not matches(address, game.allowed):
+        raise FatalRefusal("joining.not_invited", game=game.name)
+    record = table.office.person(address).dedication
+    too_often = rules.most_resignations is not None and record.resignation_ratio > rules.most_resignations
+    if record.points < rules.least_dedication or record.on_time_ratio < rules.least_on_time or too_often:
+        raise FatalRefusal("joining.below_bar", game=game.name, rules=rules, record=record)
+
+
+def remove_member(table: Table, member: Member) -> None:
+    table.game.members = [other for other in table.game.members if other is not member]
+
+
+def join(table: Table, address: str, password: str) -> Member:
+    game = table.game
+    _stop_observing(table, address)
+    member = add_member(table, Role.PLAYER, address, password)
+    game.last_call = table.office.now
+    return member
+
+
+def announce_joiner(table: Table, member: Member) -> None:
+    game, count = table.game, len(table.game.players)
+    text = Text(
+        "joining.joined", game=game.name, address=member.address, rules=game.rules, hidden=HIDDEN, count=count
+    )
+    table.announce(f"New Player Signon: #{count}", text, news=True)
+
+
+def take_over(table: Table, power: str, address: str, password: str) -> Member:
+    """The newcomer always gets fresh time, and everyone gets WAIT, so that there is time to talk."""
+    game, seat = table.game, table.game.seats[power]
+    former = _clear_seat(table, power)
+    _stop_observing(table, address)
+    member = add_member(table, Role.PLAYER, address, password, power)
+    table.credit(power, Dedication(takeovers=1))
+    seat.sheet.confirmed = False
+    give_fresh_time(table)
+    for other, held in game.seats.items():
+        held.sheet.wait = held.alive and not held.open and game.player_of(other) is not None
+    announce_newcomer(table, power, address, fresh_time=True)
+    _tell_former_player(table, power, [old for old in former if not member.uses(old)])
+    return member
+
+
+def come_back(table: Table, member: Member, power: str) -> None:
+    """The old player's sign-on ends abandonment and civil disorder."""
+    game, seat = table.game, table.game.seats[power]
+    was_in_disorder = seat.standing is Standing.CIVIL_DISORDER
+    seat.standing, seat.bot = Standing.ACTIVE, None
+    lapsed = table.clock.stage is Stage.LAPSED and not game.rules.nmr and not seat.sheet.complete
+    if lapsed:
+        give_fresh_time(table, keep_earliest=True)
+    name = None if game.rules.quiet else table.title_of(member)
+    if was_in_disorder and name:
+        topic = f"{name} is no longer in CD"
+    else:
+        topic = f"Returning Player Signon: {_public_letter(table, power)}"
+    schedule = table.clock.schedule if lapsed else None
+    table.announce(topic, Text("seats.returned", game=game.name, power=name, schedule=schedule), news=True)
+
+
+def hand_to_bot(table: Table, power: str, bot: str) -> None:
+    """A gunboat game hears what it would hear of a person, and nothing of one bot following another."""
+    game, seat = table.game, table.game.seats[power]
+    only_a_change_of_bot = seat.bot is not None and not seat.open
+    former = _clear_seat(table, power)
+    seat.bot, seat.sheet = bot, Sheet(due=seat.sheet.due)
+    text = Text("seats.bot_plays", game=game.name, power=table.names([power])[0], bot=bot)
+    secret = game.rules.gunboat or game.rules.quiet
+    if secret and not only_a_change_of_bot:
+        announce_newcomer(table, power, None, fresh_time=False)
+    table.announce(f"New Player Signon: {table.letters([power])}", text, masters_only=secret, news=True)
+    _tell_former_player(table, power, former)
+
+
+def seat_stand_ins(table: Table) -> None:
+    """AUTOREPLACE. The seat stays open, and orders that are complete stay on file."""
+    game = table.game
+    if not game.rules.autoreplace or game.status is not Status.RUNNING:
+        return
+    for power, seat in game.seats.items():
+        if seat.open and not seat.bot:
+            seat.bot = table.office.settings.default_bot
+            seat.sheet = Sheet(due=seat.sheet.due, orders=seat.sheet.orders, confirmed=seat.sheet.complete)
+            text = Text("seats.stand_in", game=game.name, power=table.names([power])[0], bot=seat.bot)
+            secret = game.rules.gunboat or game.rules.quiet
+            table.announce(f"Stand-in for {table.letters([power])}", text, masters_only=secret, minor=True)
+
+
+def leave(table: Table, member: Member, *, ejected: bool = False) -> None:
+    game, title = table.game, table.title_of(member)
+    remove_member(table, member)
+    if member.power:
+        game.seats[member.power].resigned = [] if ejected else member.addresses
+        open_seat(table, member.power)
+        return
+    stepped_down = member.role is Role.MASTER and not game.masters
+    if stepped_down:
+        game.rules.moderated = game.rules.manual_process = False
+    text = Text("seats.left", game=game.name, who=table.public_name(member), unmoderated=stepped_down)
+    table.announce(f"Resignation: {title}", text)
+
+
+def open_seat(table: Table, power: str) -> None:
+    """The power's orders for the open phase stay; its player's other wishes go."""
+    game, seat = table.game, table.game.seats[power]
+    if seat.standing is Standing.ACTIVE:
+        seat.standing, seat.bot = Standing.ABANDONED, None
+    _forget_wishes(table, power)
+    name = None if game.rules.quiet else table.names([power])[0]
+    vacant = seat.open and game.status is not Status.FINISHED
+    text = Text("seats.vacated", game=game.name, power=name, vacant=vacant)
+    table.announce(f"Resignation: {name or '?'}", text, news=vacant)
+
+
+def announce_newcomer(table: Table, power: str, address: str | None, *, fresh_time: bool) -> None:
+    game = table.game
+    text = Text(
+        "seats.taken_over",
+        game=game.name,
+        address=HIDDEN if game.rules.gunboat or game.rules.quiet else address,
+        power=None if game.rules.quiet else table.names([power])[0],
+        schedule=table.clock.schedule if fresh_time else None,
+    )
+    table.announce(f"New Player Signon: {_public_letter(table, power)}", text, news=True)
+
+
+def _public_letter(table: Table, power: str) -> str:
+    return "?" if table.game.rules.quiet else table.letters([power])
+
+
+def _clear_seat(table: Table, power: str) -> list[str]:
+    """Makes the seat ready for a successor, and returns the addresses of its last player."""
+    seat, player = table.game.seats[power], table.game.player_of(power)
+    former = player.addresses if player else seat.resigned
+    if player:
+        remove_member(table, player)
+    seat.standing, seat.bot, seat.resigned = Standing.ACTIVE, None, []
+    seat.sheet.error = seat.sheet.late = False
+    _forget_wishes(table, power)
+    return former
+
+
+def _forget_wishes(table: Table, power: str) -> None:
+    seat = table.game.seats[power]
+    seat.future = {}
+    seat.sheet.wait, seat.sheet.draw, seat.sheet.concede = False, None, None
+
+
+def _stop_observing(table: Table, address: str) -> None:
+    for member in table.game.members_at(address):
+        if member.role is Role.OBSERVER:
+            remove_member(table, member)
+
+
+def _tell_former_player(table: Table, power: str, addresses: list[str]) -> None:
+    text = Text("seats.succeeded", game=table.game.name, power=table.names([power])[0])
+    table.send(addresses, f"Diplomacy notice: {table.game.name}", [text])
