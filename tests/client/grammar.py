@@ -46,5 +46,5 @@ def _assert_travels(line, position, kind, stops):
     if len(stops) == 2:
         assert stops[1] in (*board.neighbours(kind, stops[0]), *board.crossings.get(stops[0], ())), line
     else:
-        assert position.convoy_fleets.issuperset(stops[1:-1]), line
+        assert board.seas.intersection(position.occupants).issuperset(stops[1:-1]), line
         assert all(there in board.borders[here] for here, there in pairwise(stops)), line

@@ -59,9 +59,8 @@ def import_game(
                 site.post(letters)
         except ValueError as error:
             fail(f"can't import '{name}': {error}")
-    typer.echo(
-        f"Game '{name}' continues here at {position.phase}, with {len(turns)} earlier phases on record."
-    )
+    earlier = f"{len(turns)} earlier phase{'' if len(turns) == 1 else 's'}"
+    typer.echo(f"Game '{name}' continues here at {position.phase}, with {earlier} on record.")
     for key, power in position.board.powers.items():
         if _is_alive(position, key):
             vacancy = f"open: its player mails SIGNON {power.letter}{name} and a new password"

@@ -10,6 +10,7 @@ from judgebot.protocol.reading.lines import LABELLED, Line, find
 PARAMETERS = re.compile(r"The parameters for '", re.IGNORECASE)
 PLAYERS = re.compile(r"The following players are (?:signed up for|in this) game", re.IGNORECASE)
 _TIMING = re.compile(r"(?:Move|Retreat|Adjust) clock \S+ min \S+ next ([0-9]{1,5}(?:\.[0-9]+)?) grace .*")
+_TIMING_WORD = re.compile(r"[A-Za-z]+ ")
 _PLAYER = re.compile(r"([\w-]+):? (?:\S+ ){0,4}?([^\s@]+@\S+)")
 _HIDDEN_ADDRESS = "someone@somewhere"
 _FLAGS = {"NMR", "NONMR", "DIAS", "NODIAS", "NOLIST", "QUIET"}
@@ -38,7 +39,8 @@ def without_comment(lines: Sequence[Line], press: int) -> Sequence[Line]:
 
 def read_listing(lines: Sequence[Line]) -> Listing:
     timings = [match for line in lines if (match := _TIMING.fullmatch(line.text))]
-    settings = [match[0].upper() for match in timings]
+    # The letters for days keep their case, which means something.
+    settings = [_TIMING_WORD.sub(lambda word: word[0].upper(), match[0]) for match in timings]
     if timings:
         rows = (LABELLED.match(line.text.replace("Winning Centers", "Centers")) for line in lines)
         settings += [setting for row in rows if row for setting in _settings(row[1], row[2])]

@@ -67,9 +67,10 @@ def _add_rollback(report: Report, text: str) -> None:
 
 def _add_ending(report: Report, headers: Headers, subject: str, prose: str) -> None:
     names = _WINNING_NAMES.search(prose)
-    report.paused = headers.suffix == "P" and headers.topic is not Topic.RESUMED
+    report.resumed = headers.topic is Topic.RESUMED or (report.signed_on and "You have resumed game" in prose)
+    report.paused = headers.suffix == "P" and not report.resumed
     report.ended = (
-        (headers.suffix == "X" and headers.topic is not Topic.RESUMED and not report.rollback)
+        (headers.suffix == "X" and not report.resumed and not report.rollback)
         or headers.topic is Topic.ENDING
         or (headers.topic is Topic.UNKNOWN and names is not None)
         or (report.results is not None and report.results.next_phase is None)

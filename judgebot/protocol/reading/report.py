@@ -25,6 +25,7 @@ class Report:
     forming: bool = False
     paused: bool = False
     ended: bool = False
+    resumed: bool = False
     winners: tuple[str, ...] = ()
     """Letters or names, since a notice does not say which variant they belong to."""
     rollback: Phase | None = None

@@ -233,7 +233,7 @@ class Tracker:
         if report.ended:
             if ending is None or not ending.winners:
                 known.ending = Ending(report.winners, ending.written if ending else report.written)
-        elif report.topic is Topic.RESUMED and not (ending and is_later(ending.written, report.written)):
+        elif report.resumed and not (ending and is_later(ending.written, report.written)):
             known.ending, known.paused = None, False
             known.reopened = known.open_phase
         elif ending and current and (fresh or _long_after(report.written, ending.written)):

@@ -95,7 +95,8 @@ def mail_to(number, reader, game="alpha"):
 
 @pytest.mark.parametrize("reader", ["alice", "gm"])
 def test_a_rollback_returns_to_the_phase_and_a_termination_can_be_undone(reader):
-    tracker, states = Tracker(), []
+    start = next(mail for mail in mail_to(2, reader) if mail.subject.endswith("Game Starting"))
+    tracker, states = followed([replace(start, written=None)]), []
     for mail in mail_to(4, reader):
         feed(tracker, mail)
         states.append((tracker.position and str(tracker.position.phase), tracker.over))
