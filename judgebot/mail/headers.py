@@ -59,13 +59,13 @@ class Headers:
             return None
 
 
-def split_mail(raw: bytes) -> tuple[Headers, bytes]:
+def split_mail(raw: bytes, limit: int = MAX_HEADER_BYTES) -> tuple[Headers, bytes]:
     """The headers and the body. Lines after the last header are body even with no blank line before."""
     raw = raw.removeprefix(codecs.BOM_UTF8)
-    blank = _BLANK_LINE.search(raw, 0, MAX_HEADER_BYTES)
+    blank = _BLANK_LINE.search(raw, 0, limit)
     pieces: list[tuple[bytes, list[bytes]]] = []
     position = end = 0
-    for line in raw[: blank.end() if blank else MAX_HEADER_BYTES].splitlines(keepends=True):
+    for line in raw[: blank.end() if blank else limit].splitlines(keepends=True):
         continues = bool(pieces) and position == end
         position += len(line)
         if field := _FIELD.match(line):

@@ -184,6 +184,7 @@ def test_nesting_up_to_the_limit_is_read():
         (lambda: mail(b"x" * 10_000_000), "10,000,000 bytes"),
         (lambda: mail(b"x" * 2_000_001), "2,000,000 bytes"),
         (lambda: mail("LIST\n" * 5001), "5,000 lines"),
+        (lambda: mail("</b>" * 100_002, Content_Type="text/html"), "100,000 pieces"),
         (lambda: mail(">\n" * 50_001), "50,000 lines"),
     ],
 )

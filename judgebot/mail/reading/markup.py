@@ -5,6 +5,10 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
+from judgebot.mail.errors import Unreadable
+
+MAX_TOKENS = 100_000
+
 # html.parser takes quadratic time over unclosed tags and raises on some declarations; this does neither.
 _TOKEN = re.compile(
     r"<!--.*?(?:-->|\Z)|<[!?][^>]*+>?"
@@ -45,7 +49,9 @@ class _Element:
 
 def visible_text(source: str) -> str:
     page = _Page()
-    for token in _TOKEN.finditer(source):
+    for number, token in enumerate(_TOKEN.finditer(source)):
+        if number > MAX_TOKENS:
+            raise Unreadable(f"Your mail has over {MAX_TOKENS:,} pieces of HTML. Send plain text.")
         if token["text"]:
             page.write(html.unescape(_HUGE_REFERENCE.sub("", token["text"])))
         elif token["closing"]:

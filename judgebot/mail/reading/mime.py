@@ -13,6 +13,7 @@ from judgebot.mail.headers import Headers, split_mail
 MAX_DEPTH = 20
 MAX_PARTS = 200
 
+_PART_HEADER_BYTES = 4000
 _MEDIA_TYPE = re.compile(r"[\w.+-]+/[\w.+-]+")
 _PARAMETER = re.compile(r"""[;\s]([\w-]+)(?:\*\d*\*?)?\s*=\s*(?:"([^"]*)"|([^;\s]*))""")
 _BASE64_LINE = re.compile(rb"\s*+[A-Za-z0-9+/=]*+\s*+")
@@ -55,7 +56,7 @@ def _leaves(headers: Headers, body: bytes, depth: int, counter: Iterator[int]) -
         found = False
         for section in _sections(body, parameters.get("boundary", "")):
             found = True
-            yield from _leaves(*split_mail(section), depth + 1, counter)
+            yield from _leaves(*split_mail(section, _PART_HEADER_BYTES), depth + 1, counter)
         if found:
             return
         media_type = "text/plain"

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from urllib.parse import unquote
 
 from judgebot.mail.reading.wording import breaks_off, is_order, is_sign_off, looks_like_command, may_be_order
-from judgebot.protocol.script import closes_text
+from judgebot.protocol.script import closes_text, opens_text
 
 _DASH = re.compile(r"[\u2010-\u2015\u2043\u2212\u2500\u2501\u2796\u2e3a\u2e3b\ufe58]")
 _ARROW = re.compile(r"-*[→↦⇒⇢⇨⇾⟶⟹➔➙➛➜➝➞➟➡⭢⮕]")
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _FILLERS = "\u034f\u115f\u1160\u2800\ufe0e\ufe0f\ufffc"
 _LONGEST_NORMALISED = 2000  # Normalising a run of combining marks takes quadratic time.
 _EMPHASIS = re.compile(r"(?<!\S)([*_`]{1,2})([^\W_][^*_`]{0,200})\1(?!\S)")
@@ -24,7 +25,7 @@ def clean(line: str) -> str:
     if not (line.isascii() and line.isprintable()):
         if len(line) <= _LONGEST_NORMALISED:
             line = unicodedata.normalize("NFKC", line)
-        line = "".join(filter(_is_visible, line))
+        line = "".join(filter(_is_visible, _TERMINAL_COLOUR.sub("", line)))
         line = _DASH.sub("-", line)
         line = _ARROW.sub("-", line) if len(line) <= _LONGEST_NORMALISED else line
     return _undecorated(" ".join(line.split()))
@@ -71,7 +72,7 @@ def _flows_on(text: str, following: str) -> bool:
     if not text.endswith(" ") or "-- " in (text, following) or not (text.strip() and following.strip()):
         return False
     this, following = clean(text), clean(following)
-    if closes_text(following):
+    if closes_text(following) or (opens_text(this) and looks_like_command(this)):
         return False
     if len(text) >= _SHORTEST_WRAPPED or breaks_off(this):
         return True

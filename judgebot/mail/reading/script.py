@@ -18,7 +18,7 @@ from judgebot.protocol.script import closes_text, is_command, opens_text, read_k
 
 MAX_LINES = 5000
 
-_SIGNATURE = "-- "  # RFC 3676, section 4.3
+_SIGNATURES = ("-- ", "--\xa0")  # RFC 3676, section 4.3
 _SENTENCE_WORDS = 10
 
 
@@ -70,7 +70,7 @@ class _Reader:
         self._count_line()
         if self._is_script(line):
             return self._take(index)
-        if self._typed[self._numbers[index]] == _SIGNATURE or starts_history(self._ahead(index)):
+        if self._typed[self._numbers[index]] in _SIGNATURES or starts_history(self._ahead(index)):
             return len(self._clean)
         if length := attribution_length(self._ahead(index)):
             return index + length

@@ -143,7 +143,7 @@ HTML = {
     "a table": f"<P>{ORDERS[0]}</P><TABLE>"
     + "".join(f"<TR><TD>{order[0]}</TD><TD>{order[2:]}</TD></TR>" for order in ORDERS[1:]),
     "kept lines": f'<div style="white-space: pre-wrap">{NEW}</div>',
-    "hidden and struck": f'<title>LIST</title><script>if (a<b) "</div>"</script>{NEW_DIVS}<div><s>F lon-eng</s>'
+    "hidden and struck": f'<title>LIST</title><script>a<b; "</div>"</script>{NEW_DIVS}<div><s>F lon-eng</s>'
     '</div><div style="DISPLAY: none">F edi-nth<div>A lvp-wal</div></div><!-- <p>A lvp-wal</p> -->',
     "references": NEW_DIVS.replace("-", "&#8211;").replace(" ", "&nbsp;"),
     "a bracket in an attribute": f'<img alt="a > b" src=x>{NEW_DIVS}',

@@ -100,7 +100,9 @@ def test_a_command_begins_the_script(command):
     assert lines(f"Hi\n{command}\n") == (command,)
 
 
-@pytest.mark.parametrize("decorated", ["*{}*", "   - {}", "• {}", "1. {}", "`{}`", "\u200b{}\ufe0f"])
+@pytest.mark.parametrize(
+    "decorated", ["*{}*", "   - {}", "• {}", "1. {}", "`{}`", "\x1b[1;31m{}\x1b[0m", "\u200b{}\ufe0f"]
+)
 def test_bullets_and_bold_type_are_removed(decorated):
     assert lines("\n".join(decorated.format(line) for line in ORDERS)) == ORDERS
 
@@ -160,7 +162,8 @@ FLOWED = "text/plain; format=flowed"
 
 
 def test_stray_spaces_in_flowed_text_do_not_join_commands():
-    assert lines("".join(f"{line} \n" for line in (*ORDERS, "Thanks")), Content_Type=FLOWED) == ORDERS
+    script = (*ORDERS, "PRESS TO F", "Peace?", "ENDPRESS")
+    assert lines("".join(f"{line} \n" for line in (*script, "Thanks")), Content_Type=FLOWED) == script
 
 
 @pytest.mark.parametrize(
