@@ -17,11 +17,12 @@ def domain_of(address: str) -> str:
     return address.rpartition("@")[2].lower()
 
 
-def split_tag(address: str) -> tuple[str, str]:
-    """`Judge+k7@example.org` is `judge@example.org` with the tag `k7`."""
+def tag_of(address: str, mailbox: str) -> str | None:
+    """`Judge+K7@example.org` is `judge@example.org` with the tag `k7`. None for another mailbox."""
     local, _, domain = address.lower().rpartition("@")
-    mailbox, _, tag = local.partition("+")
-    return f"{mailbox}@{domain}", tag
+    name = f"{mailbox.rpartition('@')[0]}+"
+    same = is_address(address) and domain == domain_of(mailbox) and f"{local}+".startswith(name)
+    return local[len(name) :] if same else None
 
 
 def with_tag(address: str, tag: str) -> str:

@@ -56,8 +56,8 @@ def why_automatic(headers: Headers, sender: str | None, settings: MailSettings) 
 def _why_unanswerable(headers: Headers, settings: MailSettings) -> str | None:
     authors, replies_to = headers.addresses("from"), headers.addresses("reply-to")
     # A tagged address is a seat, which may play on our own Judge.
-    if settings.address in map(settings.own_address, authors + replies_to + headers.addresses("x-loop")):
-        return "it is our own mail, or its answer would come to us"
+    if settings.address in map(settings.own_address, authors + headers.addresses("x-loop")):
+        return "it is our own mail"
     if any(_NO_REPLY.match(address) for address in replies_to or authors):
         return "its sender takes no replies"
     return None

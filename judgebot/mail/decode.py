@@ -68,12 +68,13 @@ def _heading(headers: Headers, delivery: Delivery, settings: MailSettings) -> In
     sender = next(filter(is_address, candidates), None)
     if sender is None:
         return Automatic("it has no address to answer")
+    replies_to = [each for each in headers.addresses("reply-to") if not settings.own_address(each)]
     server = settings.authserv_id if delivery.trusted else None
     return Incoming(
         sender=sender,
         subject=headers.text("subject")[:_LONGEST_SUBJECT],
         arrived=delivery.arrived,
-        reply_to=next(reversed(headers.addresses("reply-to")), None),
+        reply_to=replies_to[-1] if replies_to else None,
         message_id=next(iter(headers.message_ids("message-id")), None),
         references=tuple(headers.message_ids("references") or headers.message_ids("in-reply-to")[:1]),
         written=headers.date(),

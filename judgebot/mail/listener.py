@@ -9,7 +9,7 @@ from collections import Counter
 from typing import Any, AnyStr
 
 from aiosmtpd.lmtp import LMTP
-from aiosmtpd.smtp import SMTP, Envelope, Session
+from aiosmtpd.smtp import SMTP, Envelope, Session, syntax
 
 from judgebot.mail.addresses import domain_of, is_loopback
 from judgebot.mail.arrival import MAX_RECIPIENTS, delivery_of
@@ -20,13 +20,14 @@ from judgebot.mail.settings import ListenerSettings, MailSettings
 
 MAX_CONNECTIONS = 300
 MAX_CONNECTIONS_A_HOST = 20
+_END_OF_DATA = b"\r\n.\r\n"
 _TRY_LATER = "451 4.3.0 The mail could not be stored. Try again later"
 
 log = logging.getLogger(__name__)
 
 
 class _Handler:
-    """The hooks that aiosmtpd calls."""
+    """What all connections share. aiosmtpd calls the `handle_` methods."""
 
     def __init__(self, settings: MailSettings, inbox: Inbox, clock: Clock, *, trusted: bool) -> None:
         self._settings = settings
@@ -45,9 +46,8 @@ class _Handler:
         envelope.rcpt_tos.append(ours)
         return "250 2.1.5 OK"
 
-    async def handle_DATA(self, server: SMTP, session: Session, envelope: Envelope) -> str:
-        raw, arrived = envelope.original_content or b"", self._clock()
-        sender = one_line(envelope.mail_from or "")
+    async def take(self, envelope: Envelope, raw: bytes) -> str:
+        arrived, sender = self._clock(), one_line(envelope.mail_from or "")
         try:
             deliveries = [
                 delivery_of(raw, self._settings, arrived, sender=sender, recipient=to, trusted=self._trusted)
@@ -55,21 +55,23 @@ class _Handler:
             ]
             await self._inbox.store(deliveries)
         except Exception as error:
-            # Left to aiosmtpd this would be a 500, which bounces the mail for good.
             log.error("A mail from <%s> was deferred, since it could not be stored: %s", sender, error)
             return _TRY_LATER
         return "250 2.0.0 Stored"
 
     async def handle_exception(self, error: Exception) -> str:
+        """Left to aiosmtpd this would be a 500, which bounces the mail for good."""
         log.info("An SMTP session failed: %r", error)
         return _TRY_LATER
 
 
 class _Smtp(SMTP):
+    line_length_limit = 65_536  # How much is read at a time: `_read_mail` takes lines of any length.
+
     def __init__(self, handler: _Handler, peers: dict["_Smtp", str], size: int, **options: Any) -> None:
-        # Clients do send overlong lines, and to aiosmtpd a body with bare line feeds is one line.
-        self.line_length_limit = size
         self._peers = peers
+        self._size = size
+        self._too_large = f"552 5.3.4 The judge takes mails of up to {size:,} bytes"
         self._turned_away = False
         super().__init__(handler, data_size_limit=size, enable_SMTPUTF8=True, **options)
 
@@ -90,10 +92,38 @@ class _Smtp(SMTP):
         if self._turned_away:
             await super().push("421 4.7.0 Too many connections. Try again later")
             self.hang_up()
-        elif str(status).startswith(("552 Error", "500 Line too long")):
-            await super().push(f"552 5.3.4 The judge takes mails of up to {self.data_size_limit:,} bytes")
+        elif str(status).startswith("552"):
+            await super().push(self._too_large)
         else:
             await super().push(status)
+
+    @syntax("DATA")
+    async def smtp_DATA(self, arg: str) -> None:
+        """aiosmtpd's own refuses long lines and bare line feeds, and holds an object for every line."""
+        envelope = self.envelope
+        if arg or not (envelope and envelope.rcpt_tos):
+            await super().smtp_DATA(arg)  # It says what is wrong.
+            return
+        await self.push("354 End data with <CR><LF>.<CR><LF>")
+        raw = await self._read_mail()
+        answer = self._too_large if raw is None else await self.event_handler.take(envelope, raw)
+        self.envelope = Envelope()
+        # LMTP answers once for each recipient (RFC 2033, section 4.2).
+        for _ in envelope.rcpt_tos if isinstance(self, LMTP) else range(1):
+            await self.push(answer)
+
+    async def _read_mail(self) -> bytes | None:
+        """Up to the lone dot, with the dots of RFC 5321, section 4.5.2 removed. None if it is too large."""
+        data, fits = bytearray(b"\r\n"), True
+        while not data.endswith(_END_OF_DATA):
+            try:
+                data += await self._reader.readuntil(b".\r\n")
+            except asyncio.LimitOverrunError as overrun:
+                data += await self._reader.read(overrun.consumed)
+            if len(data) > self._size + len(_END_OF_DATA):
+                fits = False
+                del data[: -len(_END_OF_DATA)]
+        return bytes(data[:-3].replace(b"\r\n.", b"\r\n")[2:]) if fits else None
 
     def hang_up(self) -> None:
         if self.transport:
@@ -101,16 +131,7 @@ class _Smtp(SMTP):
 
 
 class _Lmtp(_Smtp, LMTP):
-    """Answers a mail once for each recipient (RFC 2033, section 4.2), which aiosmtpd does not."""
-
-    _answers_due = 1
-
-    async def push(self, status: AnyStr) -> None:
-        repeats = self._answers_due
-        receiving = self.envelope if str(status).startswith("354") else None
-        self._answers_due = len(receiving.rcpt_tos) if receiving else 1
-        for _ in range(repeats):
-            await super().push(status)
+    pass
 
 
 class Listener:

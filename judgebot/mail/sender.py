@@ -17,6 +17,7 @@ MOST_ATTEMPTS = 128
 """About five days, as RFC 5321 advises in section 4.5.4.1."""
 _FIRST_RETRY, _LONGEST_RETRY = timedelta(seconds=5), timedelta(hours=1)
 _LOOK_SECONDS, _LONGEST_PAUSE_SECONDS = 1.0, 300.0
+_LONGEST_UNSETTLED = timedelta(milliseconds=100)
 _RESERVED_SHARE = 0.2
 
 log = logging.getLogger(__name__)
@@ -80,11 +81,22 @@ class Sender:
         pictures = await self._pictures(batch)
         parcels = await asyncio.to_thread(self._parcels, batch, pictures)
         try:
-            async for parcel, refusal in self._transport.send(parcels):
-                self._unsettled.append(self._outcome(parcel.mail, refusal))
+            await self._hand_over(parcels)
         finally:
             await self._settle()
         return len(batch)
+
+    async def _hand_over(self, parcels: Sequence[Parcel]) -> None:
+        """A slow relay's progress is recorded as it goes, so that a crash repeats little."""
+        settled_at = None
+        async for parcel, refusal in self._transport.send(parcels):
+            self._unsettled.append(self._outcome(parcel.mail, refusal))
+            settled_at = settled_at or self._clock()
+            if self._clock() - settled_at > _LONGEST_UNSETTLED:
+                await self._settle()
+                settled_at = self._clock()
+                if self._stopping.is_set():
+                    return
 
     async def _settle(self) -> None:
         """Outcomes are kept until they are recorded, or a full disk would have a mail sent without end."""

@@ -19,7 +19,7 @@ from pydantic import (
     model_validator,
 )
 
-from judgebot.mail.addresses import is_address, is_loopback, split_tag, with_tag
+from judgebot.mail.addresses import is_address, is_loopback, tag_of, with_tag
 
 
 def _checked_address(text: str) -> str:
@@ -77,11 +77,10 @@ class MailSettings(Section):
 
     def own_address(self, address: str) -> str | None:
         """The judge's address, with any `+tag` kept, if this is it or an alias of it."""
-        ours = (self.address, *self.aliases)
-        if address.lower() in ours:
-            return self.address
-        mailbox, tag = split_tag(address)
-        return with_tag(self.address, tag) if mailbox in ours and is_address(address) else None
+        for ours in (self.address, *self.aliases):
+            if (tag := tag_of(address, ours)) is not None:
+                return with_tag(self.address, tag)
+        return None
 
 
 class ListenerSettings(Section):

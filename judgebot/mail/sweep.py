@@ -15,8 +15,10 @@ from judgebot.mail.headers import split_mail
 from judgebot.mail.imap import Mailbox
 from judgebot.mail.queues import Clock, Delivery, real_time
 from judgebot.mail.settings import ImapSettings, MailSettings
+from judgebot.protocol.script import read_keyword
 
 _MOST_FETCHES = 3
+_SHORT_MAIL = 400
 _DELETED_AT_ONCE = 50
 
 log = logging.getLogger(__name__)
@@ -96,4 +98,8 @@ class Sweeper:
         except Exception:
             log.exception("A mail in the spam folder cannot be read, and is left there")
             return False
-        return isinstance(reading, Bounce) or (isinstance(reading, Incoming) and bool(reading.lines))
+        if not isinstance(reading, Incoming):
+            return isinstance(reading, Bounce)
+        # An advertisement may well have a line that says Help or Play, but it has much else.
+        signs_on = any(read_keyword(line)[0] == "SIGNON" and line.count(" ") > 1 for line in reading.lines)
+        return signs_on or (bool(reading.lines) and len(reading.text) < _SHORT_MAIL)

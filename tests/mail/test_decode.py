@@ -51,6 +51,11 @@ def test_without_a_usable_from_the_envelope_is_answered():
     assert read(mail(From=None)) == Automatic("it has no address to answer")
 
 
+def test_we_never_answer_to_our_own_address():
+    incoming = read(mail(Reply_To="GM@example.org"))
+    assert (incoming.lines, incoming.reply_to) == (("LIST",), None)
+
+
 def test_a_body_with_no_blank_line_before_it_is_read():
     assert read(b"From: bob@example.org\nLIST\n\nVERSION\n").lines == ("LIST", "VERSION")
 
@@ -111,7 +116,6 @@ def test_a_damaged_multipart_is_read(body):
         {"From": "Mail Delivery <MAILER-DAEMON@example.org>"},
         {"From": "no-reply@example.org"},
         {"From": "GM@example.org"},
-        {"Reply_To": "judge@example.org"},
         {"X_Loop": "other@example.org\nX-Loop: Judge@example.org"},
         {"X_Njudge": "YES"},
         {"Subject": "Automatische Antwort: dppa"},

@@ -79,14 +79,22 @@ def test_a_storage_fault_defers_the_mail_and_the_session_goes_on(listen, inbox):
     assert len(inbox.deliveries) == 1
 
 
-@pytest.mark.parametrize("body", [b"x" * 5000 + b"\r\n", b"LIST\n" * 1000 + b"\r\n"])
+@pytest.mark.parametrize("raw", [b"\r\n", b".\r\n..\r\nA.\r\n.\r\n", b"x" * 19_998 + b"\r\n"], ids=len)
+def test_a_mail_ends_only_at_a_lone_dot(listen, inbox, raw):
+    with connect(listen()) as client:
+        client.sendmail(PLAYER, [JUDGE.address], raw)
+        assert client.docmd("DATA")[0] == 503
+    assert [each.raw for each in inbox.deliveries] == [raw]
+
+
+@pytest.mark.parametrize("body", [b"x" * 5000 + b"\r\n", b"LIST\n" * 1000 + b"\r\n"], ids=len)
 def test_long_lines_and_bare_line_feeds_are_taken(listen, inbox, body):
     with connect(listen()) as client:
         client.sendmail(PLAYER, [JUDGE.address], mail(body))
     assert inbox.deliveries[0].raw == mail(body)
 
 
-@pytest.mark.parametrize("body", [b"x" * 30_000, b"x\r\n" * 10_000], ids=["one line", "many lines"])
+@pytest.mark.parametrize("body", [b"x" * 300_000, b"x.\r\n" * 10_000], ids=["one line", "many lines"])
 def test_too_large_a_mail_is_told_the_limit(listen, inbox, body):
     with connect(listen()) as client:
         with pytest.raises(smtplib.SMTPSenderRefused, match="20,000 bytes"):

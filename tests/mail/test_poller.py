@@ -8,7 +8,7 @@ import pytest
 from judgebot.mail.credentials import Credentials
 from judgebot.mail.decode import Refused, decode
 from judgebot.mail.errors import MailError
-from judgebot.mail.imap import connect
+from judgebot.mail.imap import Mailbox, connect
 from judgebot.mail.poller import Poller
 from judgebot.mail.probes import probe_imap
 from judgebot.mail.queues import real_time
@@ -143,9 +143,25 @@ def test_a_uid_used_again_under_a_new_uidvalidity_is_a_new_mail(server, user, ac
     assert len({each.key for each in stored}) == 2
 
 
+def test_a_mail_that_the_server_withholds_stops_nothing_for_long(server, user, poll, inbox, monkeypatch):
+    fetch = Mailbox.fetch
+    monkeypatch.setattr(Mailbox, "fetch", lambda box, uid, most: fetch(box, 999 if uid == 1 else uid, most))
+    for body in ("HELP", "LIST"):
+        server.deliver(mail(body), user)
+    drain(poll())
+    assert ([each.raw for each in inbox.deliveries], server.messages(user)) == (
+        [mail("LIST")],
+        [mail("HELP")],
+    )
+
+
 def test_orders_are_rescued_from_the_spam_folder_and_spam_is_not(server, user, poll, inbox):
-    spam = mail("Help us to give you a prize!\n")
-    for raw in (spam, mail("SIGNON Edppa secret\n"), mail("Results\n", To="judge+k7@example.org")):
+    spam = mail("You have won a prize!\n" * 30 + "Help\n")
+    for raw in (
+        spam,
+        mail("SIGNON Edppa secret\n" + "> old\n" * 100),
+        mail("Results\n", To="judge+k7@example.org"),
+    ):
         server.deliver(raw, user, "Junk")
     drain(poll())
     assert [each.recipient for each in inbox.deliveries] == ["judge@example.org", "judge+k7@example.org"]

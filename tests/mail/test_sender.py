@@ -166,6 +166,17 @@ def test_mail_is_not_sent_again_while_its_sending_cannot_be_recorded(provider, r
     assert (len(provider.envelopes), outbox.waiting) == (1, {})
 
 
+def test_a_stop_does_not_wait_for_a_slow_batch(provider, relay):
+    outbox, transport = MemoryOutbox(*to(*"abcdef")), relay(provider)
+    ticks = (NOW + timedelta(seconds=number) for number in range(100))
+    sender = Sender(outbox, transport, Composer(JUDGE), lambda: next(ticks))
+    sender.stop()
+    with background_loop() as spawn:
+        spawn(sender.send_due()).result()
+        spawn(transport.rest()).result()
+    assert (provider.recipients, sorted(outbox.waiting)) == (["a@example.org"], [2, 3, 4, 5, 6])
+
+
 def test_mail_waits_out_a_dead_relay(relay):
     provider, outbox = Provider(), MemoryOutbox(outgoing())
     sender = Sender(outbox, relay(provider), Composer(JUDGE))

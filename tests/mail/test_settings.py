@@ -44,6 +44,13 @@ def test_an_unsafe_or_incomplete_section_is_refused(model, values, complaint):
     assert "hunter2" not in str(refusal.value)
 
 
+def test_the_judges_own_address_may_have_a_tag():
+    own = MailSettings(address="bob+judge@example.org").own_address
+    assert own("Bob+Judge+K7@example.org") == "bob+judge+k7@example.org"
+    assert own("bob+judge@example.org") == "bob+judge@example.org"
+    assert own("bob@example.org") is own("bob+judges@example.org") is None
+
+
 def test_a_relative_file_is_a_systemd_credential_or_lies_beside_the_config(tmp_path, monkeypatch):
     monkeypatch.setenv("CREDENTIALS_DIRECTORY", str(tmp_path))
     (tmp_path / "password").touch()

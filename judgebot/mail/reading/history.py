@@ -64,7 +64,7 @@ def attribution_length(ahead: Sequence[str]) -> int:
         text = f"{text} {line[:_LONGEST]}".strip()
         if _is_attribution(text):
             return length
-        if not (_DATE.search(text) or _TIME.search(text)):
+        if not (_DATE.search(text) or _TIME.search(text) or _ADDRESS.search(text)):
             break
     return 0
 

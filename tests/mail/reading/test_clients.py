@@ -27,7 +27,7 @@ ATTRIBUTIONS = [
     "El dom, 1 mar 2026 a las 18:12, Judge (<judge@example.org>) escribió:",
     f"Il giorno dom 1 mar 2026 alle ore 18:12 {JUDGE} ha scritto:",
     f"Op zo 1 mrt 2026 om 18:12 schreef {JUDGE}:",
-    f"{JUDGE} escreveu (domingo, 1/03/2026 à(s) 18:12):",
+    f"{JUDGE} escreveu (domingo,\n1/03/2026 à(s) 18:12):",
     f"su 1.3.2026 klo 18.12 {JUDGE} kirjoitti:",
     f"niedz., 1 mar 2026 o 18:12 {JUDGE} napisał(a):",
     f"вс, 1 мар. 2026 г. в 18:12, {JUDGE}:",
