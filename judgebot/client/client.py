@@ -96,10 +96,7 @@ class Client:
         return Desk(seat, self._home, now)
 
     def _close(self, desk: Desk) -> list[Letter]:
-        trouble = desk.seat.trouble
         advance(desk)
-        if desk.seat.trouble and (desk.seat.trouble != trouble or desk.letters):
-            _log.warning("seat %d in %s: %s", desk.seat.id, desk.seat.game, desk.seat.trouble)
         self._seats.save(desk.seat)
         return desk.letters
 

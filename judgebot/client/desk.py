@@ -1,6 +1,7 @@
 """One seat, opened for one event: its game as it knows it, and the letters that it writes."""
 
 import json
+import logging
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -16,6 +17,7 @@ from judgebot.protocol.order_writer import complete_orders
 from judgebot.protocol.reading import Tracker, UnreadableReport
 from judgebot.views.templates import render
 
+_log = logging.getLogger(__name__)
 _TROUBLES_REMEMBERED = 20
 _LONGEST_QUOTE = 3000
 
@@ -81,6 +83,7 @@ class Desk:
         occasion = f"{kind} {phase.code if phase else ''}"
         if occasion not in seat.told:
             seat.told = [*seat.told, occasion][-_TROUBLES_REMEMBERED:]
+            _log.warning("seat %d in %s: %s", seat.id, seat.game, seat.trouble)
             quoted = self.without_password(quote).strip()[:_LONGEST_QUOTE].splitlines()
             self.tell_operator("trouble", "is in trouble", quote=quoted)
 
@@ -104,6 +107,7 @@ def outlook(seat: Seat, tracker: Tracker) -> Tracker:
 
 def position_key(tracker: Tracker) -> str:
     """Names the position. A rollback changes it even where the board stays, since orders are due again."""
-    position = tracker.best_guess
-    described = json.dumps([position_to_json(position) if position else None, str(tracker.known.reopened)])
+    position, reopened = tracker.best_guess, tracker.known.reopened
+    rollback = reopened and (reopened.code, reopened.written and reopened.written.timestamp())
+    described = json.dumps([position and position_to_json(position), rollback])
     return sha256(described.encode()).hexdigest()[:16]

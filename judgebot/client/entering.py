@@ -4,13 +4,14 @@ import re
 
 from judgebot.client.desk import Desk
 from judgebot.client.requests import Answered, signs_on
-from judgebot.client.seat import Dialect, Entry, Request, Stage
+from judgebot.client.seat import Dialect, Request, Stage
 from judgebot.client.timing import MOST_TRIES
 from judgebot.protocol.reading import Report
 from judgebot.protocol.reading.headers import Topic
 
 _FAILED = re.compile(r"could not be completed|invalid password", re.IGNORECASE)
 _UNREGISTERED = re.compile(r"is not\s+registered", re.IGNORECASE)
+_SUGGESTED_SIGN_ON = re.compile(r"signon \?\w+ <?password>?((?: \w{1,30}){0,3})", re.IGNORECASE | re.ASCII)
 _TRIES_AFTER_REFUSAL = 2
 
 
@@ -25,19 +26,28 @@ def is_refusal(desk: Desk, report: Report, answer: Answered | None) -> bool:
     return not ((report.position or report.confirmation) and seat.letter)
 
 
-def answer_refusal(desk: Desk, report: Report) -> None:
+def answer_refusal(desk: Desk, report: Report, answer: Answered | None) -> None:
     seat = desk.seat
-    words = f"{report.board.name}{' gunboat' if report.gunboat else ''}" if report.board else ""
-    joining = seat.entry is Entry.JOIN and seat.stage is Stage.ENTERING and seat.dialect is Dialect.NJUDGE
-    if seat.stage is Stage.ENTERING and _UNREGISTERED.search(report.text) and _first_time(desk, "register"):
+    if answer and answer.serial < seat.serial:
+        return  # a later try is under way
+    entering = seat.stage is Stage.ENTERING and seat.dialect is Dialect.NJUDGE
+    words = _variant_words(report) if entering and seat.letter is None else None
+    if entering and _UNREGISTERED.search(report.text) and _first_time(desk, "register"):
         seat.stage = Stage.REGISTERING
-    elif joining and words not in ("", seat.variant_words or "standard") and _first_time(desk, "variant"):
-        # To join, one must repeat the game's variant, which the refusal has just told us.
+    elif words and words != (seat.variant_words or "standard") and _first_time(desk, "variant"):
         seat.variant_words, seat.errand = words, None
     else:
         desk.alert("sign-on", "The Judge refused its request.", report.text)
         if seat.errand:
             seat.errand.tries = max(seat.errand.tries, MOST_TRIES - _TRIES_AFTER_REFUSAL)
+
+
+def _variant_words(refusal: Report) -> str | None:
+    """To join, one must repeat the game's variant, which the refusal of a wrong one gives away."""
+    if refusal.board and refusal.gunboat is not None:
+        return refusal.board.name + (" gunboat" if refusal.gunboat else "")
+    suggestion = _SUGGESTED_SIGN_ON.search(refusal.text)
+    return (suggestion[1].strip().lower() or "standard") if suggestion else None
 
 
 def follow(desk: Desk, report: Report, answer: Answered | None) -> None:
@@ -67,6 +77,8 @@ def _shows_us_in(desk: Desk, report: Report, request: Request | None) -> bool:
 def _own_letter(desk: Desk, report: Report) -> str | None:
     board = desk.tracker.board
     names = [name for name, address in report.listing.players if address == desk.address.lower()]
+    if report.signed_on and report.confirmation:
+        names += [unit.power for unit in report.confirmation.units]
     powers = [board.find_power(name) for name in (report.selected or "", *names)] if board else []
     return next((power.letter for power in powers if power), None)
 

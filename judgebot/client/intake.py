@@ -7,7 +7,7 @@ from judgebot.client.confirmation import MOST_MISMATCHES, check_confirmation
 from judgebot.client.desk import Desk
 from judgebot.client.requests import Answered, answered
 from judgebot.client.seat import KeptMail, Request, Stage
-from judgebot.client.timing import MOST_TRIES
+from judgebot.client.timing import MOST_TRIES, TRIES_BEFORE_ALARM
 from judgebot.letters import Incoming
 from judgebot.protocol.reading import Report, Tracker, UnreadableReport
 from judgebot.protocol.reading.headers import Topic
@@ -96,7 +96,7 @@ def _believe(desk: Desk, report: Report, answer: Answered | None) -> None:
         seat.fresh_from = seat.serial + 1
     _learn_rules(desk, report)
     if entering.is_refusal(desk, report, answer):
-        entering.answer_refusal(desk, report)
+        entering.answer_refusal(desk, report, answer)
         return
     entering.follow(desk, report, answer)
     _note_heard(desk, report, news)
@@ -135,19 +135,20 @@ def _learn_rules(desk: Desk, report: Report) -> None:
 
 
 def _note_heard(desk: Desk, report: Report, news: bool) -> None:
-    seat, errand = desk.seat, desk.seat.errand
-    open_phase = seat.known.open_phase
-    current = report.forming or (open_phase is not None and report.phase == open_phase.phase)
-    if current and (report.position or report.results or report.forming):
-        seat.suspicion = "" if report.position or report.forming or news else seat.suspicion
-    if current and (news or report.topic is Topic.REPLY):
-        seat.heard = desk.now
-        if errand and (
-            errand.request is Request.CHECK or (errand.request is Request.LIST and report.position)
-        ):
-            seat.errand = None
+    seat, errand, open_phase = desk.seat, desk.seat.errand, desk.seat.known.open_phase
     if errand and errand.tries >= MOST_TRIES and report.topic is not Topic.REPLY:
         seat.errand = None  # the Judge is back
+    if not (report.forming or (open_phase and report.phase == open_phase.phase)):
+        return
+    if report.position or report.forming or (report.results and news):
+        seat.suspicion = ""
+    if not (news or report.topic is Topic.REPLY):
+        return
+    seat.heard = desk.now
+    if errand and (errand.request is Request.CHECK or (errand.request is Request.LIST and report.position)):
+        seat.errand = None
+        if errand.tries > TRIES_BEFORE_ALARM:
+            seat.trouble = ""
 
 
 def _heed_warnings(desk: Desk, report: Report) -> None:

@@ -31,7 +31,8 @@ def mail(site, sender, text):
 
 def sign_on_mailed_to(site, address):
     (body,) = site.connection.execute("SELECT letter FROM outbox WHERE recipient = ?", (address,)).fetchone()
-    return re.search(r"SIGNON \w+ \w+", body)[0]
+    name, password = re.search(r"Sign on as (\w+),.*Your password is: (\w+)", body).groups()
+    return f"SIGNON {name} {password}"
 
 
 def test_a_group_claims_its_seats_and_plays_on_with_the_old_judges_retreats_and_settings(tmp_path):
@@ -69,7 +70,8 @@ def test_a_recorded_history(tmp_path):
     history = next(each for _, each in dialogue(20) if "History information" in each.text)
     assert "Turkey     grace@example.org" in run(tmp_path, history.text)
     with opened(tmp_path) as site:
-        assert "Army Budapest -> Serbia." in mail(site, "ann@example.org", "HISTORY alpha")
+        (played,) = site.judge.gate.turns("alpha")
+    assert "A BUD - SER" in [str(result.order) for result in played.turn.results]
 
 
 @pytest.mark.parametrize(

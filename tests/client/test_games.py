@@ -133,6 +133,10 @@ def test_orders_go_in_again_after_a_rollback(world, notice_arrives):
     world.reach("F1901M")
     world.copies = lambda letter: notice_arrives or "Rollback" not in letter.subject
     world.master("ROLLBACK")
+    assert (world.seat().plan.phase, world.seat().plan.confirmed) == (
+        "S1901M" if notice_arrives else "F1901M",
+        True,
+    )
     world.run(lambda: year(world) == 1902)
     phases = [str(situation.position.phase) for situation in world.situations]
     assert phases[:4] == ["S1901M", "F1901M", "S1901M", "F1901M"]

@@ -52,7 +52,7 @@ class Wire:
 
 
 def is_quiet(judge, seats, mailbox, wire):
-    """Nothing more will happen until the clock moves. Each stage is looked at before the one that it feeds."""
+    """Nothing more will happen until the clock moves. Stages are looked at in the order of flow."""
     now = judge.now.timestamp()
     return not (
         wire.carry(judge, mailbox)

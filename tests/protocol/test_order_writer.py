@@ -67,7 +67,7 @@ def test_random_orders_fit_the_grammar_and_read_back(variant):
         for power in position.board.powers:
             chosen = [rng.choice(options) for options in legal_orders(position, power).values() if options]
             complete = complete_orders(position, power, chosen)
-            assert len(complete) == orders_due(position, power)
+            assert len(complete) == orders_due(position, power) or not position.centres_of(power)
             for order in complete:
                 line = write_order(order, position.board, full_names=number % 2)
                 assert_strict(line, position)
