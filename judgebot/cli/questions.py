@@ -3,7 +3,7 @@
 import json
 import math
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any
@@ -37,7 +37,7 @@ Seconds = Annotated[float | None, typer.Option(callback=_positive, help="The tim
 @contextmanager
 def plain_errors(*kinds: type[Exception]) -> Iterator[None]:
     """Ends the command with the message of a bad input's error, in place of a traceback."""
-    expected = (ValueError, OSError, *kinds)
+    expected: tuple[type[Exception], ...] = (ValueError, OSError, *kinds)
     try:
         yield
     except BrokenPipeError:
@@ -58,6 +58,12 @@ def read_object(file: Path | None) -> dict[str, Any]:
     if not isinstance(data, dict):
         raise ValueError(f'{file} must hold one JSON object, such as {{"variant": "standard"}}')
     return data
+
+
+def record_files(paths: Iterable[Path]) -> Iterator[Path]:
+    """The files named, and the JSON files in the folders named."""
+    for path in paths:
+        yield from sorted(path.glob("*.json")) if path.is_dir() else [path]
 
 
 def answer_in_json(file: Path | None, handle: Handler) -> None:

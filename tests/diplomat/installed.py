@@ -9,9 +9,10 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 
-FAULTY_BOTS = """
+ODD_BOTS = """
 import os
 from adjudicator import Hold
+from judgebot.diplomat.bot import Deliberation, WeighedPlan
 from judgebot.diplomat.simple.chance import SmarterBot
 
 class Raises(SmarterBot):
@@ -28,17 +29,23 @@ class Dies(Raises):
     def fail(self):
         os._exit(3)
 
+class Weigher(SmarterBot):
+    def weigh(self, situation, rng):
+        first, second, _ = map(Hold, situation.position.units_of(situation.power))
+        return Deliberation([second], [WeighedPlan([first], 0.75, 0.5), WeighedPlan([second], 0.25, 0.4)])
+
 class NotABot:
     pass
 """
 ENTRY_POINTS = """
 [judgebot.bots]
 grabber = grabber:Grabber
-raises = faulty:Raises
-dies = faulty:Dies
-not-a-bot = faulty:NotABot
+raises = odd_bots:Raises
+weigher = odd_bots:Weigher
+dies = odd_bots:Dies
+not-a-bot = odd_bots:NotABot
 missing = no_such_module:Bot
-hold = faulty:Raises
+hold = odd_bots:Raises
 """
 
 
@@ -48,7 +55,7 @@ def documented_bot():
 
 def install_bots(folder):
     """The environment in which a process finds them."""
-    (folder / "faulty.py").write_text(FAULTY_BOTS)
+    (folder / "odd_bots.py").write_text(ODD_BOTS)
     (folder / "grabber.py").write_text(documented_bot())
     metadata = folder / "more_bots-1.0.dist-info"
     metadata.mkdir()

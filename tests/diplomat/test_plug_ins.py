@@ -64,3 +64,10 @@ def test_a_plug_in_that_cannot_load_is_explained(env, command, message):
     done = run(command, env=env)
     assert done.returncode == 1
     assert message in done.stderr
+
+
+def test_think_explains_the_plans_of_a_bot_that_weighs_them(env):
+    [answer] = answers("think --bot weigher --explain", lines=[{"power": "F"}], env=env)
+    assert answer["orders"] == ["A MAR H"]
+    assert answer["plans"][0] == {"orders": ["F BRE H"], "odds": 0.75, "value": 0.5}
+    assert "  75%      0.500  F BRE H\n" in run("think --bot weigher --explain --power F", env=env).stdout

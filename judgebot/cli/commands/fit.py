@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from adjudicator import Position, position_from_json
-from judgebot.cli.questions import plain_errors, read_object
+from judgebot.cli.questions import plain_errors, read_object, record_files
 from judgebot.cli.variants import VariantDirs
 from judgebot.diplomat.dpp.weights import fit_weights
 
@@ -31,10 +31,9 @@ def fit(
 
 
 def _endings(records: Sequence[Path], directories: Sequence[Path]) -> Iterator[Position]:
-    for path in records:
-        for file in sorted(path.glob("*.json")) if path.is_dir() else [path]:
-            record = read_object(file)
-            try:
-                yield position_from_json(record, directories)
-            except ValueError as error:
-                raise ValueError(f"{file}: {error}") from error
+    for file in record_files(records):
+        record = read_object(file)
+        try:
+            yield position_from_json(record, directories)
+        except ValueError as error:
+            raise ValueError(f"{file}: {error}") from error

@@ -72,11 +72,11 @@ def solve(
 
     with plain_errors():
         flags = {
-            "alliances": alliance and [members.split(",") for members in alliance],
+            "alliances": [members.split(",") for members in alliance] if alliance else None,
             "seconds": seconds,
             "depth": depth,
             "weights": weights and _weights_in(weights),
-            "switches": switch,
+            "switches": switch or None,
         }
         if as_json:
             answer_in_json(file, answer)

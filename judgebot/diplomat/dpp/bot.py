@@ -1,5 +1,6 @@
 """The strategist as a computer player."""
 
+import math
 import time
 from collections.abc import Callable, Sequence
 from random import Random
@@ -29,7 +30,8 @@ VALUATION = Valuation(
 )
 _GUESSES = 6
 _SETS = 100
-_SHARE_OF_TIME = 0.8
+_SHARE_FOR_GUESSING = 0.25
+_SHARE_FOR_SEARCH = 0.8
 """Of the time left after guessing. The rest covers the last batch and writing out the orders."""
 
 
@@ -51,10 +53,9 @@ class DppBot(Bot):
             return []
         if opening := draw_opening(position, power, rng):
             return opening.orders
-        moving = position.phase.kind is PhaseKind.MOVEMENT
-        guesses = [self._guess(position, power, rng) for _ in range(_GUESSES if moving else 0)]
+        guesses = self._guesses(situation, rng) if position.phase.kind is PhaseKind.MOVEMENT else []
         if seconds is not None:
-            seconds = (seconds - (time.monotonic() - started)) * _SHARE_OF_TIME
+            seconds = (seconds - (time.monotonic() - started)) * _SHARE_FOR_SEARCH
         problem = Problem(
             position,
             [(power,)],
@@ -65,9 +66,16 @@ class DppBot(Bot):
         )
         return solve(problem).advice[0].orders
 
-    def _guess(self, position: Position, power: str, rng: Random) -> list[Order]:
-        others = sorted({unit.power for unit in position.units} - {power})
-        return [order for other in others for order in self._guesser.choose(Situation(position, other), rng)]
+    def _guesses(self, situation: Situation, rng: Random) -> list[list[Order]]:
+        """Orders for all the other powers, several times over. Fewer if time is short."""
+        position = situation.position
+        deadline = time.monotonic() + (situation.seconds or math.inf) * _SHARE_FOR_GUESSING
+        others = {unit.power for unit in position.units} - {situation.power}
+        seats = [Situation(position, other) for other in sorted(others)]
+        guesses: list[list[Order]] = []
+        while len(guesses) < _GUESSES and time.monotonic() < deadline:
+            guesses.append([order for seat in seats for order in self._guesser.choose(seat, rng)])
+        return guesses
 
 
 def _selfish_filter(position: Position, power: str) -> Callable[[Order], bool]:

@@ -61,7 +61,8 @@ def weight_table(valuation: Valuation, board: Board, season: Season) -> NDArray[
     for factor in factors:
         # An average of 1 keeps the balance between provinces and the bonuses for centres.
         table *= factor / factor.mean(axis=-1, keepdims=True)
-    return table + np.array([valuation.campaign.get(province, 0.0) for province in board.provinces])
+    table += [valuation.campaign.get(province, 0.0) for province in board.provinces]
+    return table
 
 
 def _as_table(weights: Weights, board: Board) -> NDArray[np.float64]:

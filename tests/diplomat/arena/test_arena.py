@@ -103,6 +103,8 @@ def test_a_dask_cluster_plays_the_same_games(tmp_path):
             list(play_match(Match((Side("genius", 7),)), 1, cluster=cluster.scheduler_address))
     assert endings(results) == endings(here(MATCH, 3))
     assert len(list(tmp_path.glob("game-*.json"))) == 3
+    with pytest.raises(ArenaError, match="No Dask scheduler answers at nonsense://x"):
+        list(play_match(MATCH, 1, cluster="nonsense://x"))
 
 
 def test_intervals():
