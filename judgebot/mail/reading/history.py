@@ -43,6 +43,8 @@ _REGISTRATION = re.compile(r"e-?mail|name|phone|timezone|birthdate|address|site"
 
 def starts_history(ahead: Sequence[str]) -> bool:
     """Whether an old mail, with no quote marks, starts here. `ahead` is clean and has no blank lines."""
+    if ahead[0].startswith(">"):
+        return False
     ahead = [line[:_LONGEST] for line in ahead]
     if _is_header_block(ahead):
         return True
@@ -59,7 +61,7 @@ def attribution_length(ahead: Sequence[str]) -> int:
     """Over how many lines `On 1 March 2026, Judge <judge@example.org> wrote:` runs, if it starts here."""
     text = ""
     for length, line in enumerate(ahead[:3], start=1):
-        if is_order(line) or looks_like_command(line):
+        if is_order(line) or looks_like_command(line) or ahead[0].startswith(">"):
             break
         text = f"{text} {line[:_LONGEST]}".strip()
         if _is_attribution(text):

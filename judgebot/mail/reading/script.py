@@ -70,7 +70,7 @@ class _Reader:
         self._count_line()
         if self._is_script(line):
             return self._take(index)
-        if self._typed[self._numbers[index]] in _SIGNATURES or starts_history(self._ahead(index)):
+        if self._ends_reading(index):
             return len(self._clean)
         if length := attribution_length(self._ahead(index)):
             return index + length
@@ -144,9 +144,7 @@ class _Reader:
             self._lines += [line.rstrip() for line in self._typed[start : self._numbers[closer]]]
             self._keep(closer)
             return closer
-        last = opener
-        while last + 1 < len(self._clean) and not self._ends_letter(last + 1):
-            last += 1
+        last = self._last_of_open_text(opener)
         self._lines += [line.rstrip() for line in self._typed[start : self._numbers[last] + 1]]
         return len(self._clean)
 
@@ -166,13 +164,24 @@ class _Reader:
             in_history = in_history or (not line.startswith("::") and starts_history(self._ahead(index)))
         return None
 
-    def _ends_letter(self, index: int) -> bool:
-        line = self._clean[index]
-        if line.startswith(">"):
-            return False
-        ahead = self._ahead(index)
-        signed = line == "--" or line.startswith("_" * 10) or is_client_signature(line)
-        return signed or starts_history(ahead) or attribution_length(ahead) > 0
+    def _last_of_open_text(self, opener: int) -> int:
+        """It stops above a footer, unless orders follow: the judge must see those, to refuse the press."""
+        end = opener + 1
+        while end < len(self._clean) and not (
+            self._ends_reading(end) or attribution_length(self._ahead(end))
+        ):
+            end += 1
+        last = end - 1
+        for index in range(end - 1, opener, -1):
+            line = self._clean[index]
+            if line == "--" or line.startswith("_" * 10) or (index == last and is_client_signature(line)):
+                last = index - 1
+            elif is_order(line) or is_surely_command(line):
+                break
+        return last
+
+    def _ends_reading(self, index: int) -> bool:
+        return self._typed[self._numbers[index]] in _SIGNATURES or starts_history(self._ahead(index))
 
     def _ahead(self, index: int) -> list[str]:
         """The next lines. Where an address was wrapped before its `>`, that line is no quote."""

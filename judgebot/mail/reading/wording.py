@@ -55,7 +55,7 @@ _VALEDICTION = re.compile(
 )
 # Whatever the language, these lines name the device or the program.
 _CLIENT_SIGNATURE = re.compile(
-    r"(?<![a-z])(?:iphone|ipad|android|ios|galaxy|samsung|huawei|xperia|blackberry|smartphone|outlook"
+    r"(?<![a-z])(?:iphone|ipad|android|ios|samsung|huawei|xperia|blackberry|smartphone|(?-i:Outlook|Galaxy)"
     r"|yahoo ?(?:mail|!)|proton ?mail|tuta(?:nota)?|bluemail|thunderbird|k-9|gmail mobile|(?:for|für) windows"
     r"|avast|avg)(?![a-z])|^sent (?:from|with|via|using) ",
     re.IGNORECASE,

@@ -138,6 +138,7 @@ def test_a_comment_stays_as_typed_up_to_its_own_end():
     [
         "-- \nBob, 10 High Street",
         "Sent from my iPhone",
+        "________________\nConfidential",
         "On 1 March 2026, Judge wrote:\n> ENDPRESS\n> F lon-eng",
         f"{OUTLOOK}\n{SIGNON}\nPRESS TO G\nOld news\nENDPRESS\nF lon-eng",
         f"{OUTLOOK}\nPRESS TO G\nOld news\nENDPRESS\nF lon-eng",
@@ -146,6 +147,14 @@ def test_a_comment_stays_as_typed_up_to_its_own_end():
 )
 def test_press_left_open_takes_in_neither_signature_nor_history(rest):
     assert lines(f"{SIGNON}\nPRESS TO F\nPeace?\n\n{rest}") == (SIGNON, "PRESS TO F", "Peace?")
+
+
+@pytest.mark.parametrize(
+    "text", [("My outlook is grim",), ("Sent from Berlin:", "Peace?"), ("--", "F lon-nth")]
+)
+def test_press_left_open_loses_none_of_its_own_lines(text):
+    script = (SIGNON, "PRESS TO F", "Dear France,", *text)
+    assert lines("\n".join(script)) == script
 
 
 def test_closed_press_may_hold_a_forwarded_mail():
