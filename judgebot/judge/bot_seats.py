@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable
 
 from adjudicator import Order, OrderError, check_order
 from judgebot.diplomat.bot import BotTurn, Situation
-from judgebot.judge.filing import file_order
+from judgebot.judge.filing import file_unchecked_order
 from judgebot.judge.game import Game
 from judgebot.judge.gate import WEB, Gate
 from judgebot.judge.table import Table
@@ -46,7 +46,6 @@ def take_orders(table: Table, power: str, orders: Iterable[Order]) -> None:
             if order.power != power:
                 raise OrderError(f"it is not an order of {power}")
             check_order(order, table.position)
+            file_unchecked_order(sheet, table.position, order)
         except OrderError as error:
             log.warning("%s: refused a bot's order: %s", table.game.name, error)
-        else:
-            file_order(sheet, table.position, order)

@@ -18,7 +18,7 @@ from judgebot.judge.commands import (
 )
 from judgebot.judge.session import Session
 from judgebot.judge.wording import Refusal, Text
-from judgebot.protocol.script import SYNONYMS, UNSUPPORTED, Statement, longest_match, read_keyword
+from judgebot.protocol.script import UNSUPPORTED, Statement, longest_match, read_keyword
 from judgebot.views.help_files import help_file
 
 _LACKING = (
@@ -83,21 +83,10 @@ def find_command(statement: Statement) -> tuple[Command, Statement]:
     return _OPTIONS[match[0]], replace(statement, keyword=match[0], argument=match[1])
 
 
+def is_option(text: str) -> bool:
+    return longest_match(_KNOWN_OPTIONS, text) is not None
+
+
 def help_text() -> str:
     """What HELP answers."""
     return Text("help.help", sections=SECTIONS).render()
-
-
-def reference() -> str:
-    """docs/commands.md."""
-    synonyms = {keyword: others for keyword, others in SYNONYMS.items() if others}
-    return (
-        Text(
-            "help.reference",
-            sections=SECTIONS,
-            synonyms=synonyms,
-            unsupported=UNSUPPORTED,
-            unsupported_options=UNSUPPORTED_OPTIONS,
-        ).render()
-        + "\n"
-    )

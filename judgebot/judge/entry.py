@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from adjudicator import Order, OrderError, Position, parse_order, split_orders
+from adjudicator import Order, OrderError, Position, UnreadableOrder, Waive, parse_order, split_orders
 from judgebot.judge import conditions
 from judgebot.judge.filing import file_order
 from judgebot.judge.table import Table
@@ -13,15 +13,21 @@ from judgebot.protocol.script import longest_match, read_script
 
 def read_anyones_order(text: str, position: Position) -> Order:
     """For a master and for PREVIEW: the unit says whose order it is. Raises Refusal."""
-    orders, errors = [], defaultdict(list)
+    waives, errors = [], defaultdict(list)
     for power, own in position.board.powers.items():
         try:
-            orders.append(parse_order(text, position, power))
+            order = parse_order(text, position, power)
+        except UnreadableOrder as error:
+            raise Refusal("reply.plain", text=str(error)) from error
         except OrderError as error:
             errors[str(error).replace(own.name, "").replace(own.adjective, "")].append(str(error))
-    if len(orders) == 1:
-        return orders[0]
-    if orders:
+        else:
+            if not isinstance(order, Waive):
+                return order
+            waives.append(order)
+    if len(waives) == 1:
+        return waives[0]
+    if waives:
         raise Refusal("orders.whose")
     # All the other powers are told that the unit is not theirs, so the rarest error is its owner's.
     raise Refusal("reply.plain", text=min(errors.values(), key=len)[0])

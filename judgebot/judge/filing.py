@@ -26,6 +26,11 @@ def file_order(sheet: Sheet, position: Position, order: Order) -> None:
         del sheet.orders[next(iter(sheet.orders))]
 
 
+def file_unchecked_order(sheet: Sheet, position: Position, order: Order) -> None:
+    """For an order from a bot or another Judge's record. Raises OrderError, as if it had been typed."""
+    file_order(sheet, position, parse_order(_written(order), position, order.power))
+
+
 def _written(order: Order) -> str:
     """The canonical text, but with any route that the player named, which results print."""
     if isinstance(order, Move) and order.route:

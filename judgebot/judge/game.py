@@ -39,6 +39,13 @@ class Pictures(StrEnum):
     ORDERS = "orders"
 
 
+class Guesses(BaseModel):
+    """Wrong passwords in the hour that began with the first of them."""
+
+    count: int
+    since: datetime
+
+
 class Member(BaseModel):
     """A person in a game. Compare members with `is`."""
 
@@ -55,6 +62,8 @@ class Member(BaseModel):
     all_press: bool = False
     broadcasts: bool = True
     bounced_at: datetime | None = None
+    guesses: Guesses | None = None
+    """Those that claimed to come from this member's own address."""
 
     @property
     def address(self) -> str:
@@ -133,6 +142,7 @@ class Clock(BaseModel):
     forced: bool = False
     """The master has sent PROCESS."""
     master_told: bool = False
+    master_waits: bool = False
 
     @property
     def overdue(self) -> bool:
@@ -149,11 +159,6 @@ class Ending(BaseModel, frozen=True):
     kind: EndingKind
     powers: tuple[str, ...]
     at: datetime
-
-
-class Guesses(BaseModel):
-    count: int
-    since: datetime
 
 
 class Game(BaseModel):
@@ -226,6 +231,12 @@ class Game(BaseModel):
         if self.status is not Status.RUNNING:
             return []
         return [power for power, seat in self.seats.items() if seat.bot and not seat.ready]
+
+    @property
+    def waiting(self) -> bool:
+        """Someone has WAIT set."""
+        master_waits = self.clock is not None and self.clock.master_waits
+        return master_waits or any(seat.sheet.wait for seat in self.seats.values())
 
     @property
     def has_people(self) -> bool:

@@ -70,7 +70,7 @@ class Gate:
             ending=game.ending,
             vacancies=vacancies(game, position),
             orders_missing=not all(seat.ready for seat in game.seats.values()),
-            wait_requested=any(seat.sheet.wait for seat in game.seats.values()),
+            wait_requested=game.waiting,
             seats=_seats(game, position, viewer),
             others=tuple(_member(game, member, viewer) for member in game.members if not member.power),
             waiting_bots=len(game.waiting_bots),

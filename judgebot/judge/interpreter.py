@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from itertools import islice
 
+from adjudicator import split_orders
 from judgebot.judge import conditions, lateness, timekeeper
-from judgebot.judge.catalogue import find_command
+from judgebot.judge.catalogue import find_command, is_option
 from judgebot.judge.commands import orders
 from judgebot.judge.endings import count_votes
 from judgebot.judge.founding import start
@@ -29,7 +30,7 @@ from judgebot.protocol.script import (
 MOST_REQUESTS = 50
 """Of the commands that each send a report or a mail."""
 _REQUESTS = (OPENING - {*SIGN_ONS}) | {"PRESS", "BROADCAST", "PREVIEW", "PREDICT", "ROLLBACK", "REPLACE"}
-_LONGEST_LINE = 1000
+LONGEST_LINE = 1000
 _LONGEST_ECHO = 200
 
 
@@ -37,12 +38,8 @@ def answer(office: Office, incoming: Incoming) -> None:
     most = office.settings.max_commands
     statements = list(islice(read_script(incoming.lines), most + 1))
     session = Session(office, incoming, statements, _passwords(statements))
-    if len(statements) > most:
-        session.say(Text("reply.too_many_commands", limit=most))
-    elif sum(statement.keyword in _REQUESTS for statement in statements) > MOST_REQUESTS:
-        session.say(Text("reply.too_many_requests", limit=MOST_REQUESTS))
-    elif any(len(statement.line) > _LONGEST_LINE for statement in statements):
-        session.say(Text("reply.line_too_long", limit=_LONGEST_LINE))
+    if excess := _excess(statements, most):
+        session.say(excess)
     else:
         _obey_all(session)
     if session.presence is None:
@@ -51,6 +48,19 @@ def answer(office: Office, incoming: Incoming) -> None:
     _conclude(session, session.presence)
     send_reply(session)
     timekeeper.carry_on(session.table, heard_until=incoming.arrived)
+
+
+def _excess(statements: Sequence[Statement], most: int) -> Text | None:
+    """A mail over a limit is refused whole, before any work is done on it."""
+    lines = [statement.line for statement in statements]
+    lines += [line for statement in statements if statement.keyword == "PREVIEW" for line in statement.text]
+    if any(len(line) > LONGEST_LINE for line in lines):
+        return Text("reply.line_too_long", limit=LONGEST_LINE)
+    if len(lines) > most or sum(len(split_orders(line)) for line in lines) > most:
+        return Text("reply.too_many_commands", limit=most)
+    if sum(statement.keyword in _REQUESTS for statement in statements) > MOST_REQUESTS:
+        return Text("reply.too_many_requests", limit=MOST_REQUESTS)
+    return None
 
 
 def _obey_all(session: Session) -> None:
@@ -80,7 +90,7 @@ def _needs_no_signon(statement: Statement) -> bool:
 def _obey(session: Session, statement: Statement) -> None:
     if statement.keyword == "ENDPRESS":
         return
-    if statement.keyword is None or (statement.keyword in OPENING and not is_command(statement.line)):
+    if _is_no_command(statement):
         orders.take_line(session, statement.line)
         return
     if statement.keyword in SIGN_ONS and session.presence:
@@ -93,6 +103,13 @@ def _obey(session: Session, statement: Statement) -> None:
     except Refusal:
         session.errors += command.flags
         raise
+
+
+def _is_no_command(statement: Statement) -> bool:
+    """Such as "Send the army north" and "Settle down", which only begin like one."""
+    if statement.keyword == "SET" and statement.line[3:4].isalpha():
+        return not is_option(statement.argument)
+    return statement.keyword is None or (statement.keyword in OPENING and not is_command(statement.line))
 
 
 def _check_unconditional(session: Session, statement: Statement, *, storable: bool) -> None:

@@ -58,8 +58,10 @@ def enforce(table: Table) -> None:
     clock.last_notice = now
     if clock.stage is Stage.LAPSED and not table.game.rules.nmr:
         _call_for_replacements(table)
-    elif clock.stage is not Stage.LAPSED or not was_overdue:
-        _send_late_notice(table, late, to_all=clock.stage is not before)
+    elif not was_overdue:
+        _send_late_notice(table, late, to_all=True)
+    elif still_late := awaited(table):
+        _send_late_notice(table, still_late, to_all=clock.stage is not before)
 
 
 def pardon(table: Table, power: str, arrived: datetime) -> None:

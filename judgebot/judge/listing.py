@@ -50,8 +50,8 @@ def short_list(office: Office, views: Sequence[GameView]) -> Text:
 
 
 def full_entry(office: Office, view: GameView) -> Text:
-    """Dedication would identify the players of a gunboat game, so it is left out there."""
-    scored = view.rules.rated and not view.rules.gunboat
+    """Dedication is left out where it would show who plays a gunboat game, or who is late in a quiet one."""
+    scored = view.rules.rated and not view.rules.gunboat and not view.rules.quiet
     rows = [
         (row, office.person(row.identity).dedication.points if scored and row.identity else "")
         for row in all_rows(view)

@@ -28,13 +28,17 @@ def new_password() -> str:
     return secrets.token_hex(6)
 
 
+def code_for(stored: str, key: bytes) -> str:
+    """Proves that the writer can read the member's mail. It says nothing about the password."""
+    return _digest(stored, "code", key)[:10]
+
+
 def redact(text: str, passwords: Iterable[str]) -> str:
-    """A short password counts only as a whole word, since it is bound to be a part of others."""
+    """A short password counts only as a whole word in its own case, since it is bound to resemble others."""
     for password in sorted(passwords, key=len, reverse=True):
-        pattern = re.escape(password)
-        if len(password) < _SHORT:
-            pattern = rf"(?<![^\W_]){pattern}(?![^\W_])"
-        text = re.sub(pattern, "****", text, flags=re.IGNORECASE)
+        word = re.escape(password)
+        pattern = rf"(?<![^\W_]){word}(?![^\W_])" if len(password) <= _SHORT else f"(?i:{word})"
+        text = re.sub(pattern, "****", text)
     return text
 
 

@@ -1,13 +1,14 @@
 """Opens, runs and rolls back phases."""
 
+from contextlib import suppress
 from dataclasses import replace
 
-from adjudicator import PhaseKind, Position, Turn, adjudicate, orders_due, turn_to_json
+from adjudicator import OrderError, PhaseKind, Position, Turn, adjudicate, orders_due, turn_to_json
 from judgebot.diplomat.analysis import analyse, describe
 from judgebot.judge import endings, people
 from judgebot.judge.confirmation import confirmation
 from judgebot.judge.entry import enter_stored_lines
-from judgebot.judge.filing import file_order
+from judgebot.judge.filing import file_unchecked_order
 from judgebot.judge.game import Sheet, Status
 from judgebot.judge.gate import Viewer
 from judgebot.judge.people import Dedication
@@ -75,7 +76,8 @@ def roll_back(table: Table, played: PlayedTurn) -> None:
     game.last_capture = last_capture(earlier, table.position)
     for result in played.turn.results:
         if result.given:
-            file_order(game.seats[result.order.power].sheet, table.position, result.order)
+            with suppress(OrderError):  # an imported turn may have been ruled otherwise
+                file_unchecked_order(game.seats[result.order.power].sheet, table.position, result.order)
     for seat in game.seats.values():
         seat.sheet.confirmed = seat.bot is not None and seat.sheet.complete
     start_clock(table)

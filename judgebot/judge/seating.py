@@ -65,17 +65,12 @@ def announce_joiner(table: Table, member: Member) -> None:
 
 
 def take_over(table: Table, power: str, address: str, password: str) -> Member:
-    """The newcomer always gets fresh time, and everyone gets WAIT, so that there is time to talk."""
-    game, seat = table.game, table.game.seats[power]
     former = _clear_seat(table, power)
     _stop_observing(table, address)
     member = add_member(table, Role.PLAYER, address, password, power)
     table.credit(power, Dedication(takeovers=1))
-    seat.sheet.confirmed = False
-    give_fresh_time(table)
-    for other, held in game.seats.items():
-        held.sheet.wait = held.alive and not held.open and game.player_of(other) is not None
-    announce_newcomer(table, power, address, fresh_time=True)
+    table.game.seats[power].sheet.confirmed = False
+    _welcome_newcomer(table, power, address)
     _tell_former_player(table, power, [old for old in former if not member.uses(old)])
     return member
 
@@ -98,15 +93,15 @@ def come_back(table: Table, member: Member, power: str) -> None:
 
 
 def hand_to_bot(table: Table, power: str, bot: str) -> None:
-    """A gunboat game hears what it would hear of a person, and nothing of one bot following another."""
+    """In a gunboat game, filling an open seat looks like a person's takeover; other changes are unseen."""
     game, seat = table.game, table.game.seats[power]
-    only_a_change_of_bot = seat.bot is not None and not seat.open
+    was_open = seat.open
     former = _clear_seat(table, power)
     seat.bot, seat.sheet = bot, Sheet(due=seat.sheet.due)
+    if game.rules.gunboat and was_open:
+        _welcome_newcomer(table, power, HIDDEN)
     text = Text("seats.bot_plays", game=game.name, power=table.names([power])[0], bot=bot)
     secret = game.rules.gunboat or game.rules.quiet
-    if secret and not only_a_change_of_bot:
-        announce_newcomer(table, power, None, fresh_time=False)
     table.announce(f"New Player Signon: {table.letters([power])}", text, masters_only=secret, news=True)
     _tell_former_player(table, power, former)
 
@@ -151,14 +146,18 @@ def open_seat(table: Table, power: str) -> None:
     table.announce(f"Resignation: {name or '?'}", text, news=vacant)
 
 
-def announce_newcomer(table: Table, power: str, address: str | None, *, fresh_time: bool) -> None:
+def _welcome_newcomer(table: Table, power: str, address: str) -> None:
+    """There is always fresh time, and everyone gets WAIT, so that they can talk first."""
     game = table.game
+    give_fresh_time(table)
+    for other, seat in game.seats.items():
+        seat.sheet.wait = seat.alive and not seat.open and game.player_of(other) is not None
     text = Text(
         "seats.taken_over",
         game=game.name,
         address=HIDDEN if game.rules.gunboat or game.rules.quiet else address,
         power=None if game.rules.quiet else table.names([power])[0],
-        schedule=table.clock.schedule if fresh_time else None,
+        schedule=table.clock.schedule,
     )
     table.announce(f"New Player Signon: {_public_letter(table, power)}", text, news=True)
 

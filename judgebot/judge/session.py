@@ -6,7 +6,7 @@ from datetime import tzinfo
 
 from adjudicator import Phase
 from judgebot.judge.conditions import Branches
-from judgebot.judge.game import Member, Role, Status
+from judgebot.judge.game import Member, Role, Seat, Status
 from judgebot.judge.gate import ANYONE, Viewer
 from judgebot.judge.office import Office
 from judgebot.judge.passwords import redact
@@ -101,6 +101,13 @@ class Session:
         if power is None:
             raise Refusal("reply.players_only")
         return power
+
+    @property
+    def living_seat(self) -> Seat:
+        seat = self.table.game.seats[self.power]
+        if not seat.alive:
+            raise Refusal("reply.eliminated")
+        return seat
 
     @property
     def zone(self) -> tzinfo:

@@ -89,7 +89,7 @@ class JudgeSettings(BaseModel):
     max_wrong_passwords: int = Field(
         default=10,
         ge=1,
-        description="After this many wrong passwords for a seat, only its own address is heard for an hour.",
+        description="After this many wrong passwords in an hour, a seat hears only its own address.",
     )
     standing_games: tuple[StandingGame, ...] = Field(
         default=(), description="Games that are always forming: when one fills, the next opens."

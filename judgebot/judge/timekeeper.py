@@ -68,9 +68,7 @@ def runs_at_once(table: Table) -> bool:
         return False
     if table.clock.forced:
         return True
-    held = (game.rules.manual_process and game.masters) or any(
-        seat.sheet.wait for seat in game.seats.values()
-    )
+    held = (game.rules.manual_process and game.masters) or game.waiting
     return _is_brisk(table) and not held and not lateness.awaited(table)
 
 
@@ -80,7 +78,7 @@ def give_time_back(table: Table, outage: timedelta) -> None:
     if game.status is not Status.RUNNING or table.clock.stage is Stage.LAPSED:
         return
     limit, schedule = lateness.next_limit(table), table.clock.schedule
-    wanted = lateness.awaited(table) or any(seat.sheet.wait for seat in game.seats.values())
+    wanted = lateness.awaited(table) or game.waiting
     if not wanted or limit > now + min(outage, DAY):
         return
     shift = -(-max(outage, now + min(outage, HOUR) - limit) // _MINUTE) * _MINUTE
@@ -115,10 +113,9 @@ def _run_time(table: Table) -> datetime | None:
         return None
     if clock.stage is Stage.LAPSED and game.rules.nmr:
         return clock.schedule.grace
-    waiting = any(seat.sheet.wait for seat in game.seats.values())
     if _is_brisk(table):
-        return clock.schedule.deadline if waiting else clock.last_orders
-    return clock.schedule.runs_at(clock.last_orders, table.timing.delay, waiting=waiting)
+        return clock.schedule.deadline if game.waiting else clock.last_orders
+    return clock.schedule.runs_at(clock.last_orders, table.timing.delay, waiting=game.waiting)
 
 
 def _wake_time(table: Table) -> datetime | None:

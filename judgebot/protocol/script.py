@@ -69,7 +69,7 @@ _BY_LETTERS = {spelling.replace(" ", ""): keyword for spelling, keyword in _KEYW
 _SPELLINGS = "|".join(s.replace(" ", r"\s*") for s in sorted(_KEYWORDS, key=len, reverse=True))
 # Only SET may run into its argument (SETWAIT); otherwise "Helpful" and "Mapping" would be commands.
 _KEYWORD = re.compile(
-    rf"\s*((?:{_SPELLINGS})(?![\w'’])|SET(?=NO|WAIT|DRAW|PREF|PASS|ADDR|ABS|DEAD|GRACE|MOVE|CONC))[\s:]*(.*)",
+    rf"\s*((?:{_SPELLINGS})(?![\w'’])|SET(?=[a-z]))[\s:]*(.*)",
     re.IGNORECASE | re.ASCII | re.DOTALL,
 )
 # What may follow an opening command. Anything else is prose: "Help us save paper."
@@ -84,6 +84,7 @@ _ARGUMENTS = {
         (("EXPORT", "HELP", "WHOGAME"), r"\S*(\s+\w+)?"),
         (("MAP",), r"\S*(\s+\w+|\s+\w+\s+\d+(\s+\w+)?)?"),
         (("ANALYSE", "GET", "GET DEDICATION", "IAMALSO", "INFO PLAYER", "LIST", "SUMMARY", "WHOIS"), r"\S*"),
+        (("ADJUST", "FIX ID", "NO CONTROL", "RECORD"), r"\S*(\s+\S+)?"),
         (("BULLETIN", "REGISTER", "SIGNOFF", "VERSION"), r"[.!]?"),
     ]
     for keyword in keywords

@@ -39,9 +39,9 @@ def bots(session: Session, statement: Statement) -> None:
     bot = read_bot(session, name)
     founding.check_room_for_bots(session.office, wanted - len(game.waiting_bots))
     game.waiting_bots = [bot] * wanted
-    session.announce(
-        "Parameter Change", Text("settings.bots", game=game.name, count=wanted, bot=bot), minor=True
-    )
+    text = Text("settings.bots", game=game.name, count=wanted, bot=bot)
+    session.say(text)
+    table.announce("Parameter Change", text, minor=True, masters_only=game.rules.gunboat)
 
 
 @command("VARIANT, NOT VARIANT, NO VARIANT", "SET [NOT] VARIANT name | gunboat", Who.MODERATOR)
@@ -194,12 +194,8 @@ def _announce_times(session: Session, topic: str, what: str, moment: datetime) -
 
 
 def _read_date(session: Session, text: str, current: datetime) -> datetime:
-    """The phase's CLOCK is a time in the judge's zone, so it is carried into the sender's."""
     session.check_in_play()
     office, clock = session.office, session.table.timing.clock
-    if clock is not None:
-        on_the_clock = datetime.combine(office.now.date(), clock, office.settings.zone)
-        clock = on_the_clock.astimezone(session.zone).time()
     try:
         return read_date(text, office.now, session.zone, clock=clock, current=current)
     except DateError as error:

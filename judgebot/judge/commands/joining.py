@@ -163,7 +163,8 @@ def _join(session: Session, table: Table, password: str, options: Sequence[str])
     if own := _seats_of_sender(session, table):
         member = identify(session, table, "?", own, password)
         if member is None:
-            raise FatalRefusal("joining.already_in", game=game.name, title=table.title_of(own[0]))
+            session.say(Text("joining.already_in", game=game.name, title=table.title_of(own[0])))
+            raise wrong_password(session, table, "?", own)
         session.say(Text("joining.already_in", game=game.name, title=table.title_of(member)))
         _enter(session, table, member)
     elif game.status is Status.FORMING:
@@ -180,7 +181,13 @@ def _join(session: Session, table: Table, password: str, options: Sequence[str])
             session, table, max(vacant, key=lambda power: len(table.position.centres_of(power))), password
         )
     else:
-        raise FatalRefusal("joining.no_place", game=game.name)
+        raise FatalRefusal("joining.no_place", game=game.name, successor=_successor(session, game.series))
+
+
+def _successor(session: Session, series: str | None) -> str | None:
+    """The game of a standing series that is forming now."""
+    games = session.office.repository.find([Status.FORMING], unlisted=True, limit=_GAMES_SEARCHED)
+    return next((game.name for game in games if game.series == series), None) if series else None
 
 
 def _take_a_place(session: Session, table: Table, password: str) -> None:
@@ -203,7 +210,7 @@ def _sign_on_as(session: Session, table: Table, letter: str, password: str) -> N
     elif power and game.seats[power.key].open and vacancies(game, table.position):
         _take_over(session, table, power.key, password)
     else:
-        raise wrong_password(session, table, letter)
+        raise wrong_password(session, table, letter, members)
 
 
 def _enter(session: Session, table: Table, member: Member) -> None:
@@ -236,7 +243,7 @@ def _observe(session: Session, name: str, password: str) -> None:
     if own:
         member = identify(session, table, "O", own, password)
         if member is None:
-            raise wrong_password(session, table, "O")
+            raise wrong_password(session, table, "O", own)
         session.sign_on(table, member)
     else:
         check_new_password(password)

@@ -157,8 +157,9 @@ def eject(session: Session, statement: Statement) -> None:
 
 @command("REPLACE", "REPLACE power [bot]", Who.MODERATOR)
 def replace_(session: Session, statement: Statement) -> None:
-    """Hands a power to a computer player, or changes which one plays it. A gunboat game hears only that the
-    power has a new player. Without a master, players may replace only a power that is open for takeover."""
+    """Hands a power to a computer player, or changes which one plays it. A gunboat game is told at most
+    that the power has a new player. Without a master, players may replace only a power that is open for
+    takeover."""
     session.check_in_play()
     table = session.table
     name, _, bot_name = statement.argument.partition(" ")

@@ -13,7 +13,7 @@ from judgebot.views.explanations import explained_results
 from judgebot.views.pictures.attachment import picture_of
 
 _YEARS_AHEAD = 5
-_MOST_STORED_LINES = 1000
+MOST_STORED = 20_000
 _LONGEST_ECHO = 200
 
 
@@ -28,18 +28,19 @@ def take_line(session: Session, line: str) -> None:
         _refuse(session, line, refusal.text)
 
 
-@command("WAIT, NO WAIT", "SET [NO] WAIT", Who.PLAYER, bare=True)
+@command("WAIT, NO WAIT", "SET [NO] WAIT", Who.MEMBER, bare=True)
 def wait(session: Session, statement: Statement) -> None:
-    """Holds this phase until its deadline, even if all orders are in."""
-    seat = session.table.game.seats[session.power]
+    """From a player or the master: holds this phase until its deadline, even if all orders are in."""
     if session.future or session.skipping:
         _store(session, statement.line)
     elif session.branches.active:
         session.check_current()
-        if not seat.alive:
-            raise Refusal("reply.eliminated")
-        seat.sheet.wait, session.gave_orders = statement.keyword == "WAIT", True
-        session.say(Text("orders.wait", waiting=seat.sheet.wait))
+        waiting = statement.keyword == "WAIT"
+        if session.viewer.master:
+            session.table.clock.master_waits = waiting
+        else:
+            session.living_seat.sheet.wait, session.gave_orders = waiting, True
+        session.say(Text("orders.wait", waiting=waiting))
 
 
 @command("PHASE", "PHASE season year type", Who.PLAYER, flags=True)
@@ -67,8 +68,12 @@ def branch(session: Session, statement: Statement) -> None:
     in IF Russian Army Gal. AND and OR are read from left to right, and parentheses group them."""
     keyword = statement.keyword or ""
     matched = keyword == "IF" or session.branches.depth > 0
-    if session.future and matched:
-        _store(session, statement.line)
+    try:
+        if session.future and matched:
+            _store(session, statement.line)
+    except Refusal:
+        session.future, session.skipping = None, True  # the orders below would be stored without their test
+        raise
     session.branches.follow(keyword, statement.argument, session.table.position)
 
 
@@ -136,9 +141,11 @@ def _store(session: Session, line: str) -> None:
     if session.future is None:
         raise Refusal("orders.no_phase")
     stored = session.table.game.seats[session.power].future
-    if sum(map(len, stored.values())) >= _MOST_STORED_LINES:
-        raise Refusal("orders.too_many_stored", limit=_MOST_STORED_LINES)
-    _stored_lines(session, session.future).append(session.echo(line))
+    if sum(len(old) for lines in stored.values() for old in lines) + len(line) > MOST_STORED:
+        raise Refusal("orders.too_many_stored", limit=MOST_STORED)
+    if session.echo(line) != line:
+        raise Refusal("press.holds_password")
+    _stored_lines(session, session.future).append(line)
 
 
 def _stored_lines(session: Session, when: Phase) -> list[str]:
@@ -161,9 +168,7 @@ def _refusal(session: Session, text: str, reason: Text | str) -> Text:
 def _read_trial_orders(session: Session, lines: list[str], position: Position) -> list[Order]:
     """A line with only a power's name heads that power's orders, which a waive needs."""
     orders, heading = [], session.signed_on.power
-    for text in (
-        text for line in lines[: session.office.settings.max_commands] for text in split_orders(line)
-    ):
+    for text in (text for line in lines for text in split_orders(line)):
         if len(text) > 1 and (named := position.board.find_power(text.rstrip(":"))):
             heading = named.key
             continue

@@ -12,7 +12,6 @@ from judgebot.judge.endings import terminate
 from judgebot.judge.game import Pictures, Role, Status
 from judgebot.judge.passwords import hash_password, is_acceptable
 from judgebot.judge.session import Session
-from judgebot.judge.signon import is_throttled
 from judgebot.judge.wording import Refusal, Text
 from judgebot.protocol.script import Statement
 
@@ -57,10 +56,6 @@ def address(session: Session, statement: Statement) -> None:
         raise Refusal("personal.bad_addresses", most=_MOST_ADDRESSES)
     if session.signed_on.became_at and not statement.argument:
         raise Refusal("personal.bad_addresses", most=_MOST_ADDRESSES)
-    letter = table.letter_of(session.signed_on.member)
-    # Someone guessing under a forged From sees no reply, unless the right guess can redirect it.
-    if is_throttled(session, table, letter) and not session.incoming.authenticated:
-        raise Refusal("personal.address_frozen")
     member.addresses, member.bounced_at = addresses, None
     text = Text("personal.address", game=table.game.name, title=table.title_of(member), addresses=addresses)
     session.say(text)

@@ -12,7 +12,7 @@ from judgebot.judge.wording import Refusal, Text
 from judgebot.protocol.press import UnknownPressOption, read_press_options
 from judgebot.protocol.script import Statement, read_keyword
 
-_LONGEST_PRESS = 50_000
+LONGEST_PRESS = 50_000
 _COMMANDS_OF_PLAYERS = ("SIGNON", "SET", "PRESS", "BROADCAST", "PHASE", "PREVIEW")
 _LINES_CHECKED = 200
 
@@ -27,7 +27,7 @@ def send_press(session: Session, statement: Statement) -> None:
         message = _compose(session, statement, text)
         _check_gives_nothing_away(session, statement, message)
     except Refusal as refusal:
-        quoted = session.echo(text)[:_LONGEST_PRESS].splitlines()
+        quoted = session.echo(text)[:LONGEST_PRESS].splitlines()
         raise Refusal("press.refused", reason=refusal.text, lines=quoted) from refusal
     session.say(*press.deliver(session.table, message))
 
@@ -58,8 +58,8 @@ def _compose(session: Session, statement: Statement, text: str) -> press.Message
     message = press.compose(session.table, session.member, options, text)
     if not text.strip():
         raise Refusal("press.empty")
-    if len(text) > _LONGEST_PRESS:
-        raise Refusal("press.too_long", limit=_LONGEST_PRESS)
+    if len(text) > LONGEST_PRESS:
+        raise Refusal("press.too_long", limit=LONGEST_PRESS)
     return message
 
 

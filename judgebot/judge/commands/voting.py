@@ -52,12 +52,9 @@ def concede(session: Session, statement: Statement) -> None:
 
 def _ballot(session: Session) -> Sheet:
     session.check_current()
-    seat = session.table.game.seats[session.power]
-    if not seat.alive:
-        raise Refusal("reply.eliminated")
     if session.future or session.skipping:
         raise Refusal("endings.under_phase")
-    return seat.sheet
+    return session.living_seat.sheet
 
 
 def _read_survivors(session: Session, text: str) -> set[str]:

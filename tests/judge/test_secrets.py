@@ -1,0 +1,99 @@
+import re
+from datetime import timedelta
+
+import pytest
+
+from judgebot.judge.repository import NoticeKind
+from judgebot.judge.signon import OWN_ADDRESS_ALLOWANCE
+
+QUESTIONS = [
+    f"{word} alpha" for word in ("LIST", "SUMMARY", "HISTORY", "WHOGAME", "ANALYSE", "EXPORT", "MAP")
+]
+
+
+def everything_in(mail):
+    return mail.text + "".join(file.text for letter in mail for file in letter.attachments)
+
+
+def test_a_running_gunboat_game_shows_no_identity_bot_order_or_private_press(club):
+    club.start("SET LIST", "SET BOTS 2 random", options="gunboat", letters="AEFGI")
+    club.send("henry", "OBSERVE alpha pwhenry")
+    club.send("irene", "OBSERVE control pwirene")
+    club.master("PROCESS")
+    club.think()
+    club.master("REPLACE G random")
+    club.player(
+        "A", "Vie-Boh", "SET DRAW", "SET ADDRESS alice2@example.org", "PRESS TO F", "Xyzzy", "ENDPRESS"
+    )
+    club.player("A", "BROADCAST", "Hello all.", "ENDPRESS")
+    club.player("I", "RESIGN")
+    club.send("henry", "SIGNON Oalpha pwhenry", *QUESTIONS, "PREVIEW", "END")
+    club.player("E", *QUESTIONS, "PREVIEW", "END")
+    club.send("irene", *QUESTIONS, "LIST", "LIST FULL", "BULLETIN")
+    club.advance(days=1)
+    forbidden = r"alice|carol|dave|erin|computer|random|Xyzzy|DRAW YES|VIE - BOH|Vienna -> Bohemia"
+    for name in ("bob", "henry", "irene"):
+        assert "Hello all." in club.sent.to(name).text
+        assert re.findall(forbidden, everything_in(club.sent.to(name))) == []
+    assert "carol@example.org" in club.master("LIST", "WHOGAME").reply.body
+
+
+def test_in_a_gunboat_game_a_bot_takes_an_open_seat_just_as_a_person_does(new_club):
+    heard = []
+    for name, lines in [("gm", ["SIGNON Malpha gmpw", "REPLACE I"]), ("henry", ["SIGNON Ialpha pwhenry"])]:
+        club = new_club()
+        club.start(options="gunboat")
+        club.player("I", "RESIGN")
+        heard.append(club.send(name, *lines).to("bob") + club.player("E", "LIST"))
+    assert heard[0] == heard[1]
+
+
+def test_a_forged_header_does_not_unmask_a_player(club):
+    club.start(options="gunboat")
+    assert "alice@example.org" in club.send("alice", "LIST alpha").reply.body
+    club.send("alice", "LIST alpha", reply_to="bob@example.org")
+    club.send("alice", "SIGNON ?alpha guess", reply_to="spy@example.org")
+    club.send("bob", "LIST alpha", "SIGNON Ealpha pwbob", "LIST", reply_to="alice@example.org")
+    assert "alice" not in club.sent.to("bob").text
+    assert "Austria" not in club.sent.to("spy").text
+
+
+def test_the_web_is_shown_no_address_at_all(club):
+    club.start("SET COMMENT Ask gm@example.org", "SET LIST")
+    club.player("A", "Vie-Gal", "BROADCAST", "Write to alice@example.org.", "ENDPRESS")
+    view = club.judge.gate.view("alpha")
+    assert "example.org" not in repr([view, view.notices(list(NoticeKind)), view.public_press()])
+    assert (view.sheets, view.orders()) == ({}, [])
+    assert view.public_press()[0].sender == "Austria"
+
+
+@pytest.mark.parametrize("letter", "ATX")
+def test_a_wrong_password_and_a_wrong_power_get_one_answer(club, letter):
+    club.start("SET BOTS 1", options="gunboat", letters="AEFGIR")
+    answers = [club.send("spy", f"SIGNON {one}alpha guess").reply for one in (letter, "E")]
+    assert answers[0] == answers[1]
+
+
+def test_guessing_is_throttled_without_locking_the_player_out(club):
+    club.start()
+    for number in range(10):
+        club.send(f"spy{number}", f"SIGNON Aalpha guess{number}")
+    assert "too many wrong passwords" in club.send("spy", "SIGNON Aalpha pwalice").reply.body
+    assert club.send("alice", "SIGNON Aalpha pwalice", reply_to="spy@example.org").reply.game is None
+    assert club.player("A").reply.game == "alpha"
+    assert club.send("phone", "SIGNON Ealpha pwbob").reply.game == "alpha"
+    club.now += timedelta(hours=1)
+    assert club.send("phone", "SIGNON Aalpha pwalice").reply.game == "alpha"
+
+
+def test_guessing_in_the_players_own_name_is_stopped_by_a_code_that_only_they_see(new_club):
+    club = new_club(max_wrong_passwords=1)
+    club.start()
+    for number in range(OWN_ADDRESS_ALLOWANCE):
+        assert club.player("A").reply.game == "alpha"
+        club.send("alice", f"SIGNON Aalpha guess{number}")
+    mail = club.player("A", "SET ADDRESS spy@example.org")
+    assert (mail.recipients, mail.reply.game) == ({"alice"}, None)
+    code = re.search(r"in its subject: (\w+)", mail.reply.body)[1]
+    assert club.player("A", subject=f"orders {code}").reply.game == "alpha"
+    assert code not in club.send("alice", "SIGNON Aalpha guess", reply_to="spy@example.org").text
