@@ -56,8 +56,12 @@ def _fingerprint(function: Callable[..., Any]) -> str:
         for value in vars(sys.modules[name]).values():
             is_table = isinstance(value, type) and issubclass(value, tuple)
             is_kernel = isinstance(value, FunctionType) and value in KERNELS
-            home = value.__module__ if is_table or is_kernel else name
-            if home not in modules and home.partition(".")[0] in packages:
+            home = (
+                value.__module__
+                if is_kernel or (is_table and value.__module__.partition(".")[0] in packages)
+                else name
+            )
+            if home not in modules:
                 modules.append(home)
     digest = hashlib.sha256(repr(_OPTIONS).encode())
     for name in sorted(modules):

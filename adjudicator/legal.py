@@ -131,12 +131,14 @@ def _convoy_fault(order: Convoy, position: Position) -> str | None:
         return f"{board.describe(fleet)} cannot convoy: only a fleet at sea can"
     if fault := _move_fault(army, order.destination, True, position):
         return fault
-    if not any(
-        fleet.province in route for route in position.sea_lanes.routes(army.province, order.destination)
-    ):
-        ends = f"{board.place_name(army.province)} to {board.place_name(order.destination)}"
-        return f"no route from {ends} needs {board.describe(fleet)}"
-    return None
+    lanes, ends = position.sea_lanes, (army.province, order.destination)
+    if any(fleet.province in route for route in lanes.routes(*ends)):
+        return None
+    # Players do name routes with a fleet to spare. That is harmless unless the army could walk, when
+    # the order would decide whether it goes by sea (DATC 6.G.19).
+    if not can_walk(board, army, order.destination) and lanes.is_on_a_detour(fleet.province, *ends):
+        return None
+    return f"no route from {' to '.join(map(board.place_name, ends))} needs {board.describe(fleet)}"
 
 
 def _retreat_fault(order: Retreat | Disband, position: Position) -> str | None:

@@ -41,7 +41,7 @@ def orders_due(position: Position, power: str) -> int:
 def legal_orders(position: Position, power: str) -> dict[str, list[Order]]:
     """For each province in which the power can give an order, its legal orders there.
 
-    Supports name no coast, and `Waive`, which is legal while a power has builds, is not listed.
+    Left out are `Waive`, supports that name a coast, and convoys by a fleet that no route needs.
     """
     if position.phase.kind is PhaseKind.ADJUSTMENT and not position.over:
         return _adjustments(position, power)

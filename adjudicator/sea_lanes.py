@@ -24,6 +24,21 @@ class SeaLanes:
             self._found[origin] = self._explore(origin)
         return self._found[origin]
 
+    def is_on_a_detour(self, sea: str, origin: str, destination: str) -> bool:
+        """Whether some chain between the two passes through this sea, without using a fleet twice."""
+        ends = {origin, destination}
+        return ends <= self._touched_from(sea, self._fleets) and all(
+            ends & self._touched_from(sea, self._fleets - {other}) for other in self._fleets - {sea}
+        )
+
+    def _touched_from(self, sea: str, fleets: frozenset[str]) -> set[str]:
+        touched, frontier = {sea}, [sea]
+        for here in frontier:
+            fresh = self._board.borders[here] - touched
+            touched |= fresh
+            frontier += fresh & fleets
+        return touched
+
     def _explore(self, origin: str) -> dict[str, list[Route]]:
         borders, seas = self._board.borders, self._board.seas
         found: dict[str, list[Route]] = {}
