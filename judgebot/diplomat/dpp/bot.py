@@ -26,7 +26,7 @@ from judgebot.diplomat.dpp.valuation import Switch, Valuation
 from judgebot.diplomat.dumb.bot import DumbBot
 
 VALUATION = Valuation(
-    owned_bonus=600, occupied_bonus=200, switches=frozenset({Switch.PULL, Switch.SUPPORT_FIRST})
+    owned_bonus=600, occupied_bonus=200, switches=frozenset({Switch.SEASONS, Switch.NEIGHBOURS, Switch.PULL})
 )
 _GUESSES = 6
 _SETS = 100
