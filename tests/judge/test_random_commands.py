@@ -3,12 +3,14 @@
 from pathlib import Path
 from random import Random
 
+import pytest
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
 from adjudicator import legal_orders, orders_due
 from judgebot.judge.game import Status
+from judgebot.letters import Letter
 from tests.judge.harness import PLAYERS, Club, address, quiet_orders
 from tests.judge.watchman import Watchman
 
@@ -185,3 +187,25 @@ TestRandomCommands.settings = settings(
     deadline=None,
     suppress_health_check=list(HealthCheck),
 )
+
+
+@pytest.mark.parametrize(
+    "leak",
+    [
+        "pwcarol",
+        "whisper-0-",
+        "France: Army Paris -> Burgundy.",
+        '{"orders": ["A PAR - BUR"]}',
+        "France: DRAW YES",
+        "carol@example.org",
+        "France is a computer player",
+    ],
+)
+def test_the_watchman_notices_each_kind_of_leak(club, leak):
+    watchman = Watchman(club, passwords=["pwcarol"])
+    club.start(options="gunboat")
+    club.player("F", "A Par-Bur", "SET DRAW", "PRESS TO G", watchman.private_text(address("carol"), "G"))
+    watchman.inspect()
+    club.sent.append(Letter(address("bob"), "leak", leak))
+    with pytest.raises(AssertionError):
+        watchman.inspect()

@@ -76,7 +76,7 @@ class Watchman:
         return seats
 
     def _pending_orders(self, game):
-        """For each order on file that results have not yet shown the like of: its power's letter and wordings."""
+        """For each order on file, its power's letter and those wordings that no results have shown yet."""
         position = position_from_json(game.position)
         for power, seat in game.seats.items():
             for text in seat.sheet.orders.values():

@@ -12,11 +12,6 @@ GAMES = ["solo", "drawn", "v1898", "britain", "crowded", "chaos", "loeb9", "youn
 _RESULTS = re.compile(
     r"^\w+ results for .*\((\w+)\.(\d+)\)\n.*?(?=\nThe next phase|\nThe game is over)", re.M | re.S
 )
-# The DATC (6.G.19) makes a convoy by a fleet that no route needs illegal. The fleet holds either way.
-NEEDLESS_CONVOYS = {
-    ("loeb9", "013.eml"): ["Fleet English Channel CONVOY Army Yorkshire -> Belgium"],
-    ("youngstown", "015.eml"): ["Fleet English Channel CONVOY Army Edinburgh -> Belgium"],
-}
 _NOT_ORDERS = ("No Order Processed", "Defaults, removing", "pending.", "unusable")
 
 
@@ -60,9 +55,7 @@ def replay(game):
         if mail.subject.endswith("Results"):
             report = _RESULTS.search(mail.body)
             turn, entries = adjudicate_text(position, order_texts(board, report[0]))
-            assert [entry.text for entry in entries if entry.error] == NEEDLESS_CONVOYS.get(
-                (game, mail.name), []
-            )
+            assert [entry.text for entry in entries if entry.error] == [], mail.name
             yield mail, report[0], int(report[2]), turn
             position = turn.after
 

@@ -15,27 +15,6 @@ DIFFERENCES = {
         ["England: Fleet London SUPPORT French Fleet English Channel."],
         ["England: Fleet London SUPPORT French Fleet English Channel. (*cut*)"],
     ),
-    # DATC 6.G.19, twice: a fleet that no route needs cannot convoy.
-    ("loeb9", "013.eml"): (
-        [
-            "England: Army Yorkshire -> North Sea -> English Channel -> Belgium. (*bounce*)",
-            "England: Fleet English Channel CONVOY Army Yorkshire -> Belgium.",
-        ],
-        [
-            "England: Army Yorkshire -> North Sea -> Belgium. (*bounce*)",
-            "England: Fleet English Channel, No Order Processed.",
-        ],
-    ),
-    ("youngstown", "015.eml"): (
-        [
-            "England: Army Edinburgh -> North Sea -> English Channel -> Belgium. (*bounce*)",
-            "England: Fleet English Channel CONVOY Army Edinburgh -> Belgium.",
-        ],
-        [
-            "England: Army Edinburgh -> North Sea -> Belgium. (*bounce*)",
-            "England: Fleet English Channel, No Order Processed.",
-        ],
-    ),
 }
 
 
