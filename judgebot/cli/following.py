@@ -29,7 +29,9 @@ JudgeOption = Annotated[
 ]
 VariantOption = Annotated[
     str | None,
-    typer.Option("--variant", metavar="NAME", help="For text that names no variant. By default standard."),
+    typer.Option(
+        "--variant", metavar="NAME", help="For text that names no variant. By default the first that fits."
+    ),
 ]
 
 

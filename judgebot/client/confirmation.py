@@ -27,7 +27,11 @@ def check_confirmation(desk: Desk, report: Report, serial: int | None) -> None:
         return
     if _lists_other_units(report, position, power):
         seat.suspicion = "the Judge's confirmation lists other units than the position that we hold"
-    plan.confirmed = not missing and not report.errors
+    pending = report.confirmation.builds_pending if report.confirmation and not missing else 0
+    if pending and report.confirmation:
+        on_file = len(report.confirmation.orders)
+        plan.extra_waives = min(on_file + pending, position.adjustment(power)) - len(sent)
+    plan.confirmed = not (missing or pending or report.errors)
     if plan.confirmed:
         seat.trouble = seat.trouble if desk.doubt else ""
     else:

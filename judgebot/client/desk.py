@@ -2,6 +2,7 @@
 
 import json
 import logging
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -74,7 +75,7 @@ class Desk:
 
     def without_password(self, text: str) -> str:
         """Some Judges quote a request that they refuse."""
-        return text.replace(self.seat.password, "********") if self.seat.password else text
+        return re.sub(re.escape(self.seat.password), "********", text, flags=re.IGNORECASE)
 
     def alert(self, kind: str, trouble: str, quote: str = "") -> None:
         """Mails the operator, but only once a phase for each kind of trouble."""

@@ -3,11 +3,12 @@
 from datetime import timedelta
 
 from judgebot.client import entering
-from judgebot.client.confirmation import MOST_MISMATCHES, check_confirmation
+from judgebot.client.confirmation import check_confirmation
 from judgebot.client.desk import Desk
 from judgebot.client.requests import Answered, answered
 from judgebot.client.seat import KeptMail, Request, Stage
 from judgebot.client.timing import MOST_TRIES, TRIES_BEFORE_ALARM
+from judgebot.client.warnings import heed_warnings
 from judgebot.letters import Incoming
 from judgebot.protocol.reading import Report, Tracker, UnreadableReport
 from judgebot.protocol.reading.headers import Topic
@@ -27,11 +28,13 @@ def take_in(desk: Desk, mail: Incoming) -> None:
     if report is None:
         return
     seat.public = seat.public or report.gunboat is False
-    if answer or _is_genuine(desk, mail, report):
+    genuine = answer is not None or _is_genuine(desk, mail, report)
+    if genuine:
         _believe(desk, report, answer)
     else:
         _hold(desk, mail, report)
-    _heed_warnings(desk, report)
+    if seat.stage is Stage.PLAYING:
+        heed_warnings(desk, report, genuine=genuine)
 
 
 def _is_genuine(desk: Desk, mail: Incoming, report: Report) -> bool:
@@ -101,16 +104,6 @@ def _believe(desk: Desk, report: Report, answer: Answered | None) -> None:
     entering.follow(desk, report, answer)
     _note_heard(desk, report, news)
     check_confirmation(desk, report, answer.serial if answer else None)
-    board = desk.tracker.board
-    if (
-        report.resigned
-        and board
-        and seat.letter
-        and board.find_power(report.resigned) == board.find_power(seat.letter)
-    ):
-        # Signing on again would take the power back against the master's will.
-        seat.pause()
-        desk.alert("resigned", "It has been resigned from the game, and is now paused.", report.text)
 
 
 def _settle(desk: Desk, listing: Report) -> None:
@@ -149,13 +142,3 @@ def _note_heard(desk: Desk, report: Report, news: bool) -> None:
         seat.errand = None
         if errand.tries > TRIES_BEFORE_ALARM:
             seat.trouble = ""
-
-
-def _heed_warnings(desk: Desk, report: Report) -> None:
-    """A late notice needs no proof: sending the same orders again does no harm."""
-    seat, plan = desk.seat, desk.seat.plan
-    if not report.late or seat.stage is Stage.OVER:
-        return
-    desk.alert("late", "The Judge says that its orders are late.", report.text)
-    if plan and plan.orders and plan.phase == str(report.phase or plan.phase) and not seat.advice:
-        plan.confirmed, plan.mismatches, seat.errand = False, min(plan.mismatches, MOST_MISMATCHES), None

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from adjudicator import PhaseKind, Position
+from adjudicator import PhaseKind, Position, Waive
 from judgebot.client import timing
 from judgebot.client.desk import Desk
 from judgebot.client.seat import Dialect, Entry, Request, Seat, Stage
@@ -100,9 +100,10 @@ def _orders(desk: Desk) -> list[str]:
     seat, planned = desk.seat, desk.planned()
     if not (planned and seat.plan):
         return []
-    position, _, orders = planned
+    position, power, orders = planned
     full_names = seat.dialect is Dialect.DPJUDGE or seat.plan.refusals == 1
     lines = [write_order(order, position.board, full_names=full_names) for order in orders]
+    lines += [write_order(Waive(power), position.board)] * seat.plan.extra_waives
     if seat.dialect is Dialect.NJUDGE and _is_static(desk, position):
         letters = "".join(position.board.powers[power].letter for power in position.survivors())
         lines.append("SET DRAW" if seat.dias else f"SET DRAW {letters}")

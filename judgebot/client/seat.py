@@ -65,6 +65,8 @@ class Plan:
     """Of the first mail that carried these very orders; 0 until one has."""
     mismatches: int = 0
     refusals: int = 0
+    extra_waives: int = 0
+    """For builds that the game's options allow and its variant's rules don't."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -262,3 +262,27 @@ def test_dpjudge_refusals_and_confirmations(seats):
     text = "Current orders for France:\nA BUR S A RUH - MUN\nF MAO - SPA/NC\nA RUH H\n"
     assert seats.deliver(f"Re: {letter.subject}", text) == []
     assert seats.seat().plan.confirmed
+
+
+def test_builds_that_only_the_games_options_allow_are_waived(seats):
+    confirm(seats, *adopt(seats))
+    seats.deliver(*MOVEMENT)
+    (first,) = seats.deliver(
+        *changed(changed(RETREAT, "Brest, Marseilles", "Belgium, Holland"), "Kiel.", "Brest.")
+    )
+    assert order_lines(first.body) == ["waive"]
+    listing = "Adjustment orders for Winter of 1901.\n\nFrance: Build waived.\nFrance: 1 build pending.\n"
+    (second,) = seats.deliver(f"Re: TEST:alpha - F1901B {first.subject}", HEAD.format("F1901B") + listing)
+    assert order_lines(second.body) == ["waive", "waive"]
+
+
+@pytest.mark.parametrize("listing", [LIST, public(LIST)])
+def test_a_resignation_is_reported_and_pauses_the_seat_unless_it_could_be_forged(seats, listing):
+    confirm(seats, *adopt(seats, listing))
+    for power in ("Germany", "France"):
+        assert not seats.to_keeper
+        seats.deliver(
+            f"TEST:alpha - F1901M Resignation: {power}", f"gm has resigned x\nas {power} in game 'alpha'."
+        )
+    assert "resigned" in seats.to_keeper[0].body
+    assert seats.seat().paused == (listing is LIST)

@@ -7,6 +7,7 @@ import pytest
 
 from adjudicator import load_variant, variant_names
 from judgebot.client.seat import Entry, Stage
+from judgebot.protocol.reading import Tracker
 from tests.client.grammar import assert_strict, order_lines
 from tests.client.rig import HOME, KEEPER, PASSWORD, asks_for_list
 from tests.client.world import World
@@ -225,3 +226,12 @@ def test_a_seat_at_the_plain_address_confirms_every_report_by_list(world):
     assert sum(asks_for_list([letter]) for letter in world.sent) >= len(world.subjects("Results")) // 2
     assert len(world.situations[-1].history) == len(set(world.subjects("Results")))
     assert_never_late(world)
+
+
+def test_our_own_history_and_list_read_back(world):
+    start(world, options="britain gunboat")
+    world.run(lambda: year(world) == 1902)
+    for request in ("HISTORY alpha FROM 1 Jan 2024", "LIST alpha"):
+        (reply,), tracker = world.mail("ann@example.org", request), Tracker()
+        tracker.take(tracker.read(reply.subject, reply.body))
+        assert tracker.position == world.position

@@ -27,7 +27,7 @@ QUEUED = "SELECT 1 FROM inbox UNION SELECT 1 FROM outbox WHERE state = 'queued'"
 
 
 class Wire:
-    """Holds what the daemons send, then drops a twentieth of it and doubles another."""
+    """Holds what the daemons send, then drops a tenth of it and doubles another."""
 
     def __init__(self):
         self.fates = Counter()
@@ -41,7 +41,7 @@ class Wire:
         moved = not self._waiting.empty()
         while not self._waiting.empty():
             to, raw = self._waiting.get()
-            (copies,) = self._rng.choices((0, 1, 2), (1, 18, 1))
+            (copies,) = self._rng.choices((0, 1, 2), (1, 8, 1))
             self.fates[copies] += 1
             for _ in range(copies):
                 if to == JUDGE:

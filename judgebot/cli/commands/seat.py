@@ -14,6 +14,7 @@ from judgebot.client.seat import Dialect, Entry, Seat, Stage
 from judgebot.daemon.site import Site
 from judgebot.diplomat.registry import UnknownBot, check_bot_name
 from judgebot.mail.addresses import is_address
+from judgebot.protocol.reading.lines import visible
 
 app = typer.Typer(name="seat", help="Seat computer players on other Judges.", no_args_is_help=True)
 
@@ -113,7 +114,7 @@ def show(
         for label, text in seats.details(site.client.desk(seat, site.now())):
             typer.echo(f"{label:11} {text}")
     for mail in seat.unreadable if unreadable else ():
-        typer.echo(f"\nSubject: {mail.subject}\n\n{mail.text}")
+        typer.echo(visible(f"\nSubject: {mail.subject}\n\n{mail.text}"))
 
 
 @app.command()

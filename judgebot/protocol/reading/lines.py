@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 LABELLED = re.compile(r"([\w-]+): ?(.*)")
 DISLODGEMENT = re.compile(r"The (\S+) (army|fleet) in (.*)", re.IGNORECASE)
+_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b-\u200f\ufeff]")
 _LONGEST_SENTENCE = 4000
 _LONGEST_QUOTE = 120
 
@@ -23,9 +24,14 @@ class UnreadableReport(ValueError):
         self.line = line
 
 
+def visible(text: str) -> str:
+    """Without control characters, which a terminal would obey, and the invisible ones that pasting adds."""
+    return _INVISIBLE.sub("", text)
+
+
 def numbered(text: str) -> list[Line]:
     """Padding differs between Judges, reports and variants, so every run of blanks becomes one."""
-    rows = re.split(r"\r\n|\r|\n", text.removeprefix("\ufeff"))
+    rows = re.split(r"\r\n|\r|\n", visible(text))
     return [Line(number, " ".join(row.split())[:_LONGEST_SENTENCE]) for number, row in enumerate(rows, 1)]
 
 

@@ -37,6 +37,7 @@ def add_notices(report: Report, headers: Headers) -> None:
         report.selected = selected[1] or selected[2]
     if resigned := _RESIGNED.search(f"{subject} {prose}"):
         report.resigned = resigned[1] or resigned[2]
+    report.dismissed = "has removed you from game" in prose
     report.signed_on = headers.topic is Topic.REPLY and headers.game_in_subject
     _add_deadline(report, headers, subject, prose)
     _add_rollback(report, f"{subject} {prose}")

@@ -34,19 +34,18 @@ _ADJUSTMENT = re.compile(
     r"(builds|removes|defaults, removing) (?:an?|the) (army|fleet) in (.+)", re.IGNORECASE
 )
 _UNUSED_BUILDS = re.compile(r"([0-9]{1,3}) (unusable |unused )?builds? (?:pending|waived)", re.IGNORECASE)
+# Any other annotation, such as DPjudge's `invalid`, also means that the order failed.
 _OUTCOMES = {outcome.value: outcome for outcome in Outcome} | {
     "blocked": Outcome.BOUNCE,
     "disrupted": Outcome.NO_CONVOY,
-    "failed": Outcome.VOID,
-    "invalid": Outcome.VOID,
-    "reorder": Outcome.VOID,
 }
 
 
 def read_order_line(board: Board, kind: PhaseKind, power: str, text: str) -> list[Result]:
     """`text` follows `Power:`. A line about unused builds stands for any number of orders."""
     notes = [word.strip().lower() for note in _ANNOTATION.findall(text) for word in note.split(",")]
-    outcome = tuple(dict.fromkeys(_outcome(note) for note in notes if not note.startswith("warn")))
+    failures = (note for note in notes if not note.startswith("warn"))
+    outcome = tuple(dict.fromkeys(_OUTCOMES.get(note, Outcome.VOID) for note in failures))
     wording = _ANNOTATION.sub("", text).strip(" .")
     if kind is PhaseKind.ADJUSTMENT:
         return _adjustments(board, power, wording, outcome)
@@ -68,12 +67,6 @@ def read_order_line(board: Board, kind: PhaseKind, power: str, text: str) -> lis
     if isinstance(order, Move | Retreat) and not outcome:
         names.standing(board, replace(unit, location=order.destination))
     return [Result(order, outcome, route=order.route if isinstance(order, Move) else ())]
-
-
-def _outcome(note: str) -> Outcome:
-    if note not in _OUTCOMES:
-        raise Misread(f"'{note}' is not a known outcome")
-    return _OUTCOMES[note]
 
 
 def _unit_order(board: Board, kind: PhaseKind, unit: Unit, verb: str, rest: str) -> Order:

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
-from adjudicator import Board, VariantError, load_variant
+from adjudicator import Board, VariantError, load_variant, variant_names
 from judgebot.protocol.reading import sections
 from judgebot.protocol.reading.headers import Headers, Topic, read_headers
 from judgebot.protocol.reading.history import HISTORY, read_history
@@ -32,9 +33,38 @@ def read_report(
 ) -> Report | None:
     """None for press, and for mail about a game other than `game`. Raises UnreadableReport.
 
-    `board` serves where the mail names no variant; without either, the variant is standard.
+    `board` serves where the mail names no variant. Without either, the first variant that fits is taken.
     """
-    return _MailReader(game, board, directories).read(subject, numbered(text), written)
+    lines = numbered(text)
+    first = _MailReader(game, board, directories)
+    try:
+        report = first.read(subject, lines, written)
+    except UnreadableReport:
+        if board or not (report := _in_another_variant(first, subject, lines, written)):
+            raise
+    if board is None and report and report.gunboat is None and not _starts_as_its_variant(report):
+        return _in_another_variant(first, subject, lines, written) or report
+    return report
+
+
+def _in_another_variant(
+    reader: "_MailReader", subject: str, lines: Sequence[Line], written: datetime | None
+) -> Report | None:
+    for name in variant_names(reader.directories):
+        with suppress(UnreadableReport, VariantError):
+            report = replace(reader, board=load_variant(name, reader.directories)).read(
+                subject, lines, written
+            )
+            if report and _starts_as_its_variant(report):
+                return report
+    return None
+
+
+def _starts_as_its_variant(report: Report) -> bool:
+    starts = [
+        each.position for each in (report, *report.history) if each.position and each.position.centres is None
+    ]
+    return report.board is None or all(set(start.units) == set(report.board.first_units) for start in starts)
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ Nothing is adjudicated here: outcomes and retreat options are the other Judge's.
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from adjudicator import (
     Board,
@@ -73,7 +73,7 @@ def _adjustments(results: Section, kind: type[Build] | type[Remove]) -> list[Uni
 def _moved(result: Result) -> Unit | None:
     order = result.order
     if isinstance(order, Move | Retreat) and not result.outcome:
-        return replace(order.unit, location=order.destination)
+        return Unit(order.power, order.unit.kind, order.destination)
     return None
 
 
@@ -119,7 +119,15 @@ class _Player:
         if phase.kind is not PhaseKind.MOVEMENT:
             # These show only changes, so they are no use without the position that they changed.
             return held if held and held.phase == phase else None
-        units = tuple(_units_ordered(results.results))
+        # A fleet in the ice takes no orders, so a Judge may leave it out.
+        icebound = (
+            [unit for unit in held.units if unit.province in held.frozen]
+            if held and held.phase == phase
+            else []
+        )
+        units = tuple(
+            {unit.province: unit for unit in (*icebound, *_units_ordered(results.results))}.values()
+        )
         centres = self._centres_before(held, results, units)
         if held and held.phase == phase and set(held.units) != set(units) and not self._units_doubt:
             self._centres_doubt = f"the results of {phase} list other units than the position before them"
@@ -174,8 +182,8 @@ class _Player:
 
     def _units_after(self, before: Position, results: Section) -> list[Unit]:
         if before.phase.kind is PhaseKind.MOVEMENT:
-            pairs = zip(_units_ordered(results.results), results.results, strict=True)
-            return [_moved(result) or unit for unit, result in pairs if unit not in results.retreats]
+            moved = dict(zip(_units_ordered(results.results), map(_moved, results.results), strict=True))
+            return [moved.get(unit) or unit for unit in before.units if unit not in results.retreats]
         if before.phase.kind is PhaseKind.RETREAT:
             moves = [result for result in results.results if _moved(result)]
             if not set(_units_ordered(moves)) <= set(before.dislodged):

@@ -33,6 +33,8 @@ class Report:
     """The name of the power that the reader is told they play."""
     resigned: str | None = None
     """The name of a power whose player has left or been ejected."""
+    dismissed: bool = False
+    """The reader is told that they have been put out of the game."""
     signed_on: bool = False
     """This answers a request whose sign-on succeeded. DPjudge does not say."""
     late: bool = False

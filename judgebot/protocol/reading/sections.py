@@ -58,6 +58,7 @@ class Confirmation:
     orders: tuple[Order, ...]
     units: frozenset[Unit]
     """Those that it lists, with an order or without."""
+    builds_pending: int
 
 
 def heading_phase(match: re.Match[str]) -> Phase:
@@ -101,7 +102,8 @@ def read_confirmation(board: Board, phase: Phase, lines: Sequence[Line]) -> Conf
             with suppress(Misread):
                 results += read_order_line(board, phase.kind, names.power(board, labelled[1]), labelled[2])
     units = frozenset(result.order.unit for result in results if not isinstance(result.order, Waive))
-    return Confirmation(phase, tuple(result.order for result in results if result.given), units)
+    pending = sum(isinstance(result.order, Waive) and not result.given for result in results)
+    return Confirmation(phase, tuple(result.order for result in results if result.given), units, pending)
 
 
 def _last(lines: Sequence[Line]) -> Line:

@@ -7,7 +7,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from adjudicator import Move, Position, Waive, adjudicate, legal_orders, load_variant, variant_names
+from adjudicator import (
+    Move,
+    Position,
+    Waive,
+    adjudicate,
+    legal_orders,
+    load_variant,
+    position_from_json,
+    variant_names,
+)
 from judgebot.diplomat.bot import Situation
 from judgebot.diplomat.registry import QUICK_BOT, load_bot
 from judgebot.protocol.reading import Tracker
@@ -70,3 +79,26 @@ def test_a_victory_reads_back():
     read(tracker, "JBOT:g - F1901M Results", text, board)
     assert tracker.winners == ("RUSSIA",)
     assert tracker.position == replace(turn.after, phase=tracker.position.phase)
+
+
+@pytest.mark.parametrize("variant", variant_names())
+def test_text_that_names_no_variant_is_known_by_its_start(variant):
+    start, tracker = Position.start(load_variant(variant)), Tracker()
+    tracker.take(tracker.read("", reports.starting_position(start)))
+    assert tracker.position == start
+
+
+def test_a_fleet_in_the_ice_need_not_be_listed():
+    fall = position_from_json(
+        {"variant": "loeb9", "phase": "F1901M", "units": {"RUSSIA": ["A MOS", "F ARC"]}}
+    )
+    turn, tracker = adjudicate(fall, []), Tracker()
+    read(tracker, "Re: list", reports.position_status(fall, "g", 2), fall.board)
+    lines = f"{reports.results(turn, 'g', 2)}\n{reports.next_phase(turn.after, 'g')}".splitlines()
+    read(
+        tracker,
+        "JBOT:g - F1901M Results",
+        "\n".join(line for line in lines if "Arctic" not in line),
+        fall.board,
+    )
+    assert tracker.position == turn.after

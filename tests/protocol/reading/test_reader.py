@@ -16,6 +16,7 @@ from tests.protocol.reading.samples import LIST, MOVEMENT, RETREAT, YEAR, after,
         ("standard", "M", "Army London -> North Sea -> Norway. (*no convoy*)", "A LON - NWY", "no convoy"),
         ("standard", "M", "Army Picardy -> English Channel -> Belgium.", "A PIC - BEL VIA CONVOY", ""),
         ("standard", "M", "Fleet North Sea CONVOY German Army Holland -> Norway.", "F NTH C A HOL - NWY", ""),
+        ("standard", "M", "Fleet Holland -> Kiel. (*failed*)", "F HOL - KIE", "void"),
         ("standard", "M", "Fleet Holland HOLD.", "F HOL H", ""),
         (
             "standard",
@@ -71,7 +72,6 @@ def test_order_lines(variant, kind, line, order, outcome):
             "line 8: this is not an order",
         ),
         (MOVEMENT, "Spain (north coast)", "Spain", "line 9: no fleet can be in 'Spain'"),
-        (MOVEMENT, "(*void*)", "(*odd*)", "line 12: 'odd' is not a known outcome"),
         (MOVEMENT, "Bohemia or", "Bohemie or", "line 17: standard has no province 'Bohemie'"),
         (
             MOVEMENT,
@@ -96,7 +96,7 @@ def test_an_unreadable_report_names_its_line(mail, old, new, message):
     "resave",
     [
         lambda text: "\ufeff" + text.replace("\n", " \r\n"),
-        lambda text: text.replace(" ", "\u00a0"),
+        lambda text: text.replace(" ", "\u00a0\u200b"),
         lambda text: (
             f"Note: the judge moves house on Friday.\n{text}\n-- \nKeeper: Army Day is a holiday.\n"
             if "results" in text
