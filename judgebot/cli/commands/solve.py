@@ -108,9 +108,10 @@ def _whose(text: str, position: Position) -> str:
     for power in position.board.powers:
         with suppress(OrderError):
             able.append(parse_order(text, position, power).power)
-    if len(able) != 1:
-        trouble = "More than one power" if able else "No power"
-        raise ValueError(f"{trouble} can order '{text}'. Name the power, as in 'France: {text}'.")
+    if not able:
+        raise ValueError(f"No power can order '{text}'. To learn why, put its name first: 'France: ...'.")
+    if len(able) > 1:
+        raise ValueError(f"Several powers could order '{text}'. Put one's name first: 'France: ...'.")
     return able[0]
 
 
