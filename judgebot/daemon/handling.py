@@ -3,7 +3,7 @@
 import logging
 from dataclasses import replace
 
-from judgebot.daemon.errors import describe_fault
+from judgebot.daemon.errors import cpu_limit, describe_fault
 from judgebot.daemon.replies import answer, capped
 from judgebot.daemon.site import TERMINAL, Site
 from judgebot.letters import Incoming, Letter
@@ -16,7 +16,9 @@ from judgebot.views.templates import render
 
 log = logging.getLogger(__name__)
 
-_MOST_ATTEMPTS = 3
+MOST_ATTEMPTS = 20
+"""Many, because the process may have been killed for reasons that have nothing to do with the mail."""
+_CPU_SECONDS = 30.0
 
 
 class Handler:
@@ -29,17 +31,17 @@ class Handler:
         site = self._site
         if (mail := site.inbox.oldest()) is None:
             return False
-        if mail.attempts >= _MOST_ATTEMPTS:
+        if mail.attempts >= MOST_ATTEMPTS:
             self._set_aside(mail, f"the daemon stopped {mail.attempts} times while handling it")
             return True
-        # A mail that kills or hangs the process is first in line at the next start. So only
+        # A mail that kills the process is first in line at the next start. So only
         # a process's first mail needs the extra commit that counts the attempt.
         if not self._has_finished_one:
             with site.transaction():
                 site.inbox.note_attempt(mail.id)
             self._has_finished_one = True
         try:
-            with site.transaction():
+            with site.transaction(), cpu_limit(_CPU_SECONDS):
                 if site.inbox.take(mail.id):
                     site.post(self._letters_for(mail))
         except Exception as error:

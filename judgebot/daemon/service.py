@@ -54,7 +54,7 @@ class Service:
         transport = Relay(config.relay, config.mail, home) if config.relay else Maildir(site.data.maildir)
         self._sender = Sender(Dispatch(site), transport, Composer(config.mail, self._draw))
         self._intake = Intake(site, on_mail=lambda: self._engine.nudge())
-        self._poller = config.imap and Poller(config.imap, config.mail, self._intake, site.now, home)
+        self._poller = Poller(config.imap, config.mail, self._intake, site.now, home) if config.imap else None
         self._engine: Engine = Engine(site, self._poller, on_letters=self._sender.wake)
         self._stopping = asyncio.Event()
         self._crash: BaseException | None = None
@@ -107,11 +107,18 @@ class Service:
         from judgebot.web.server import start_web  # megabytes that a daemon without pages can spare
         from judgebot.web.site import Site as WebSite
 
+        about = WebSite(
+            address=config.mail.address,
+            code=config.judge.code,
+            timezone=config.judge.zone,
+            variant_directories=config.judge.variant_directories,
+            house_rules=config.judge.house_rules,
+        )
         connection = cache(partial(open_database, self._site.data.database))  # for the web's own thread
         try:
             server = start_web(
                 config.web.listen,
-                site=WebSite(address=config.mail.address, code=config.judge.code, timezone=config.judge.zone),
+                site=about,
                 open_games=lambda: SqliteGames(connection()),
                 snapshot=lambda: self._snapshot(connection()),
                 private=config.web.private,
@@ -148,7 +155,7 @@ class Service:
         parts = {
             "mail can't be stored": self._intake.error,
             "mail can't be sent": self._sender.error,
-            "the mailbox can't be read": self._poller and self._poller.error,
+            "the mailbox can't be read": self._poller.error if self._poller else None,
             "games are held up": self._engine.error or ("the due pass is not running" if stalled else None),
         }
         return {part: why for part, why in parts.items() if why}

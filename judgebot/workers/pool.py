@@ -61,7 +61,7 @@ class Pool:
         retirement.cancel()
         return worker
 
-    async def _ask(self, worker: Worker, bot: str, situation: Situation) -> list[Order]:
+    async def _ask(self, worker: Worker, bot: str, situation: Situation) -> Sequence[Order]:
         seconds = min(situation.seconds or self._seconds, self._seconds)
         request = write_request(bot, replace(situation, seconds=seconds), _secret_seed(), self._directories)
         texts = await worker.think(request, 1.5 * seconds + _MARGIN_SECONDS)

@@ -57,7 +57,7 @@ def test_a_ruined_database_is_replaced_and_kept(office, archive):
 
 
 def test_a_running_daemon_can_be_restored_and_gives_the_lost_time_back(office, archive):
-    office.set_clock(START + timedelta(hours=20))
+    office.set_clock(START + timedelta(hours=40))
     office.start_game("later")
     with office.site.data.locked():
         aside = restore(archive, office.site.data, START)

@@ -10,7 +10,7 @@ from tests.e2e.games import POWERS, orders_mail
 from tests.e2e.harness import START
 
 HOUR = timedelta(hours=1)
-DEADLINE = START + 24 * HOUR
+DEADLINE = START + 48 * HOUR  # the first phase gets twice the time
 
 
 @pytest.fixture
@@ -97,7 +97,7 @@ def test_a_mailbox_outage_holds_deadlines_and_is_given_back(game):
     mailbox.drained_at, mailbox.error = game.now, None
     letters = game.run()
     assert not has(letters, "Late")
-    assert deadline(game) == game.now + 24 * HOUR
+    assert deadline(game) == game.now + 48 * HOUR
 
 
 def test_a_game_that_fails_holds_up_no_other(game, monkeypatch):

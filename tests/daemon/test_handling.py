@@ -1,8 +1,10 @@
+import re
 import sqlite3
 from datetime import timedelta
 
 import pytest
 
+from judgebot.daemon import handling
 from judgebot.daemon.tidying import Tidying
 from tests.daemon.office import KEEPER, subjects
 from tests.e2e.games import MASTER, address_of, orders_mail
@@ -77,15 +79,22 @@ def test_a_mail_that_crashes_its_handler_is_set_aside_and_can_be_retried(office,
     assert office.game("poison")
 
 
-def test_a_mail_that_kills_the_process_is_set_aside_after_three_starts(office, monkeypatch):
+def test_a_mail_that_kills_the_process_is_set_aside_in_the_end(office, monkeypatch):
     office.mail(ALICE, "CREATE ?poison secret")
-    for _ in range(3):
+    for _ in range(handling.MOST_ATTEMPTS):
         fail_after_working(office, monkeypatch, SystemExit())
         with pytest.raises(SystemExit):
             office.run()
         office.restart()
     assert {letter.to for letter in office.run()} == {ALICE, KEEPER}
-    assert "stopped 3 times" in office.site.inbox.failed()[0].error
+    assert "the daemon stopped" in office.site.inbox.failed()[0].error
+
+
+def test_a_mail_that_hangs_its_handler_is_set_aside(office, monkeypatch):
+    monkeypatch.setattr(handling, "_CPU_SECONDS", 0.2)
+    monkeypatch.setattr(office.site.judge, "receive", lambda *_: re.fullmatch("(a+)+b", "a" * 100))
+    assert {letter.to for letter in office.ask(ALICE, "HELP")} == {ALICE, KEEPER}
+    assert office.site.inbox.failed()[0].error.startswith("Overrun")
 
 
 def test_a_storage_fault_leaves_the_mail_for_later_however_often_it_happens(office):

@@ -25,8 +25,9 @@ PATIENCE = 120
 
 
 def environment(**extra):
-    """With none of the developer's own judgebot settings."""
-    return {name: value for name, value in os.environ.items() if not name.startswith("JUDGEBOT_")} | extra
+    """With none of the developer's own judgebot settings, and with bytecode kept, which halves a start."""
+    unwanted = ("JUDGEBOT_", "PYTHONDONTWRITEBYTECODE")
+    return {name: value for name, value in os.environ.items() if not name.startswith(unwanted)} | extra
 
 
 def judgebot(*arguments, stdin="", status=0):

@@ -64,7 +64,7 @@ def test_at_a_terminal_an_empty_line_sends_but_not_inside_press(tmp_path):
 def test_the_demonstration_ends_on_the_last_report_and_the_summary(tmp_path):
     shown = judgebot("demo", "--data", tmp_path / "demo", "--bot", "quick", "--years", "1")
     assert re.search(
-        r"^1901  Austria +\d.*=== JBOT:dppa - F1901\w Results.*Summary of game dppa", shown, re.S | re.M
+        r"^1901  Austria +\d.*=== JBOT:dppa - F1901\w Results.*Summary of game 'dppa'", shown, re.S | re.M
     )
     assert shown.rstrip().endswith("/games/dppa")
     assert shlex.split(re.search(r"serve (.*) --web", shown)[1]) == ["--data", str(tmp_path / "demo")]
@@ -110,7 +110,7 @@ def test_deliver_status_backup_and_restore_beside_a_running_daemon(tmp_path):
         daemon.ask(ALICE, "CREATE ?later secret")
         run("restore", *(tmp_path / "backups").iterdir(), *place)
         assert "later" not in run("status", *place)
-        assert "Game: piped" in daemon.ask(ALICE, "LIST piped").text
+        assert "Game 'piped' is waiting" in daemon.ask(ALICE, "LIST piped").text
         assert len(daemon.matching(answering=message_id)) == 1
 
 

@@ -40,7 +40,7 @@ class Players(threading.Thread):
                     mark = f"mark-{len(self.acknowledged)}-"
                     sender, text = orders_mail(game, power, "SET WAIT", "BROADCAST", mark, "ENDPRESS")
                     self.acknowledged[self._insist(sender, text)] = mark
-            self._daemon.set_clock(self._daemon.now + timedelta(hours=25))
+            self._daemon.set_clock(self._daemon.now + timedelta(hours=49))
 
     def _insist(self, sender, text):
         raw, message_id = compose(sender, text)
@@ -50,8 +50,11 @@ class Players(threading.Thread):
             except OSError:
                 time.sleep(0.02)
             else:
-                time.sleep(0.02)
                 return message_id
+
+    def wait_for_more(self, count):
+        goal = len(self.acknowledged) + count
+        wait_until(lambda: len(self.acknowledged) >= goal, "more mail to be acknowledged", PATIENCE)
 
 
 @contextmanager
@@ -96,7 +99,8 @@ def test_sigkill_at_random_moments(tmp_path):
     with Daemon(tmp_path, config="[limits]\nreplies_per_hour = 100000") as daemon:
         with playing(daemon) as players:
             for _ in range(KILLS):
-                time.sleep(random.uniform(0, 1))
+                players.wait_for_more(random.randrange(6))
+                time.sleep(random.uniform(0, 0.1))
                 daemon.kill()
                 daemon.start()
         assert_each_took_effect_once(daemon, players)
@@ -106,7 +110,7 @@ def test_a_full_disk(tmp_path):
     """The kernel's limit on the size of files makes the daemon's writes fail, as a full disk would."""
     with Daemon(tmp_path) as daemon:
         with playing(daemon) as players:
-            wait_until(lambda: len(players.acknowledged) > 10, "some mail")
+            players.wait_for_more(10)
             room = resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE)
             resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE, (0, room[1]))
             for _ in range(20):

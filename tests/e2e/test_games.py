@@ -46,8 +46,8 @@ def play(daemon, send, received):
     daemon.restart()
     for power in set(POWERS) - {"FRANCE", "TURKEY"}:
         ask(*orders_mail("one", power))
-    daemon.set_clock(daemon.now + 25 * HOUR)
-    assert "Turkey" in received.wait_for(to=MASTER, subject="F1901M Late Notice").subject
+    daemon.set_clock(daemon.now + 49 * HOUR)
+    received.wait_for(to=MASTER, subject="F1901M Late Notice: T")
     assert not received.matching(to=MASTER, subject="F1901M Results")
     daemon.set_clock(daemon.now + 6 * HOUR)
     fall = received.wait_for(to=address_of("ITALY"), subject="F1901M Results").text
@@ -95,12 +95,12 @@ def test_orders_sent_during_an_outage_count_and_the_rest_get_time_back(tmp_path,
         if outage == "daemon":
             daemon.stop()
             server.deliver(raw)
-            daemon.set_clock(daemon.now + 48 * HOUR)
+            daemon.set_clock(daemon.now + 72 * HOUR)
             daemon.start()
         else:
             server.stop()
             wait_until(lambda: "Cannot read the mailbox" in daemon.log(), "the outage to be noticed")
-            daemon.set_clock(daemon.now + 48 * HOUR)
+            daemon.set_clock(daemon.now + 72 * HOUR)
             wait_until(lambda: "the mailbox can't be read" in daemon.command("status"), "status to show it")
             server.start()
             server.deliver(raw)

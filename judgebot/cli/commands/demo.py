@@ -22,9 +22,8 @@ from judgebot.views.templates import render
 app = typer.Typer()
 
 GAME = "dppa"
-_RESULTS = re.compile(r" - ([SF]\d+[MRB])\w* Results")
+_RESULTS = re.compile(r" - [SF](\d+)\w+ Results")
 _CENTRES = re.compile(r"^(\w+): +(\d+) Supply center", re.MULTILINE)
-_ENDED = re.compile(r"^:: Judge: \S+ +Game: .*\n(?:::.*\n)*?:: Deadline: \w+X\b", re.MULTILINE)
 
 
 @app.command()
@@ -72,17 +71,14 @@ def _create(master: Correspondent, bot: str) -> None:
 
 def _follow(master: Correspondent) -> EmailMessage:
     """Print a line for each game year until the game ends, and return the last report."""
-    report = None
     while True:
         mail = master.next_mail()
-        text = text_of(mail)
         if phase := _RESULTS.search(mail["Subject"]):
-            report = mail
-            if centres := _CENTRES.findall(text):
-                counts = "  ".join(f"{power} {count:>2}" for power, count in centres)
-                typer.echo(f"{phase[1][1:-1]}  {counts}")
-        if report and _ENDED.search(text):
-            return report
+            report = text_of(mail)
+            if centres := _CENTRES.findall(report):
+                typer.echo(f"{phase[1]}  " + "  ".join(f"{power} {count:>2}" for power, count in centres))
+            if "The game is over." in report:
+                return mail
 
 
 def _reply_to(master: Correspondent, commands: str) -> EmailMessage:

@@ -49,7 +49,7 @@ def serve(
         "--web": web,
         "--code": code,
         "--timezone": timezone,
-        "--clock-file": clock_file and str(clock_file.absolute()),
+        "--clock-file": str(clock_file.absolute()) if clock_file else None,
     }
     settings, shared = _with_flags(load(config, data), given)
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
