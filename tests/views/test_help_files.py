@@ -1,8 +1,11 @@
+import re
+
 import pytest
 
 from adjudicator import load_variant, variant_names
 from judgebot.judge.deadlines import DEFAULT_TIMINGS
 from judgebot.views.help_files import help_file, help_index
+from tests.judge.harness import Club
 
 
 @pytest.mark.parametrize("name", help_index())
@@ -34,3 +37,19 @@ def test_the_deadlines_file_quotes_the_real_defaults():
 )
 def test_other_names_give_nothing(name):
     assert help_file(name) is None
+
+
+@pytest.mark.parametrize("name", ["guide", "deadlines", "master"])
+def test_the_judge_takes_each_setting_that_a_file_shows(name, tmp_path):
+    club = Club(tmp_path / "judge.sqlite")
+    club.start(game="alpha")
+    club.start(game="forming", letters="A")
+    examples = re.findall(r"^ {4}(SET .*?)(?:  |$)", help_file(name), re.M)
+    assert examples
+    for line in examples:
+        line = line.replace("PLAYER address", "PLAYER zed@example.org")
+        if "PREFERENCE" in line:
+            mail = club.send("alice", "SIGNON ?forming pwalice", line)
+        else:
+            mail = club.master(line, game="forming" if "BOTS" in line else "alpha")
+        assert f"> {line}" not in mail.reply.body, "a refused line is quoted back"
