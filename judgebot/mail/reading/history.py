@@ -23,9 +23,10 @@ _BARE_ATTRIBUTION = re.compile(
 _DIVIDER = re.compile(
     r"[-_=]{2,} ?[^-_=]{0,30}(?:origin|forward|reply|replied|ursprüng|weitergeleit|transfér|reenviad|inoltrat"
     r"|oorspronk|doorgestuurd|ursprung|oprindel|opprinnel|alkuperä|orygin|původ|исходн|пересыл|原始|元の|원본"
-    r"|wrote)[^-_=]{0,30}[-_=]{2,}|begin forwarded message:|:: ?judge:",
+    r"|wrote)[^-_=]{0,30}[-_=]{2,}|\W.{0,40}reply above this line|begin forwarded message:|:: ?judge:",
     re.IGNORECASE,
 )
+_NOTES_HEADING = re.compile(r".*@.*\n[\d/.-]{8,10} \d{1,2}:\d\d")  # Lotus Notes has no labels.
 _FIELD = re.compile(r"\*?([^\W\d_][^:*]{0,24}?) ?\*?:\*? ?(.*)")
 _FROM = re.compile(
     r"from|von|de|da|van|från|fra|od|от|від|lähettäjä|feladó|kimden|από"
@@ -43,10 +44,10 @@ _REGISTRATION = re.compile(r"e-?mail|name|phone|timezone|birthdate|address|site"
 
 def starts_history(ahead: Sequence[str]) -> bool:
     """Whether an old mail, with no quote marks, starts here. `ahead` is clean and has no blank lines."""
-    if ahead[0].startswith(">"):
-        return False
+    if ahead[0].startswith(">"):  # GroupWise
+        return ahead[0].endswith(">>>") and bool(_TIME.search(ahead[0]))
     ahead = [line[:_LONGEST] for line in ahead]
-    if _is_header_block(ahead):
+    if _is_header_block(ahead) or _NOTES_HEADING.match("\n".join(ahead[:2])):
         return True
     divided = bool(_DIVIDER.match(ahead[0]))
     introduction = divided + attribution_length(ahead[divided:])

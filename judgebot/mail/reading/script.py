@@ -1,5 +1,6 @@
 """Picks out the lines that the sender typed for the judge."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -20,6 +21,10 @@ MAX_LINES = 5000
 
 _SIGNATURES = ("-- ", "--\xa0")  # RFC 3676, section 4.3
 _SENTENCE_WORDS = 10
+_SHORTEST_WRAPPED = 60
+# A row of a table ends with a bar too, and GroupWise puts its attribution between arrows.
+_QUOTE = re.compile(r">(?!>> .*>>>\s*$)|\| (?!.*\|\s*$)")
+_ALSO_ENGLISH = re.compile(r"[Hh]ello|[Ll]og ?in|[Pp]lay|[Ww]atch|[Cc]reate [^?]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +46,7 @@ class _Reader:
 
     def __init__(self, lines: Sequence[str], author: str) -> None:
         self._typed = lines
-        cleaned = [">" if line.startswith(">") else clean(line) for line in lines]
+        cleaned = [">" if _QUOTE.match(line) else clean(line) for line in lines]
         self._numbers = [number for number, line in enumerate(cleaned) if line]
         self._clean = [cleaned[number] for number in self._numbers]
         self._name = set(author.partition("<")[0].lower().replace(",", " ").replace('"', " ").split())
@@ -64,7 +69,7 @@ class _Reader:
     def _step(self, index: int) -> int:
         """Deal with one line, and say which comes next."""
         line = self._clean[index]
-        if line.startswith(">"):
+        if line.startswith(">") and not starts_history(self._ahead(index)):
             self._held.clear()
             return index + 1
         self._count_line()
@@ -98,12 +103,17 @@ class _Reader:
             return shouted and is_command(line)
         if may_be_order(line) or (shouted and read_keyword(line)[0] not in (None, "IF")):
             return True
-        introduces_quote = line.endswith(":") and self._ahead(index)[1:2] == [">"]
-        if self._held or introduces_quote or len(line.split()) >= _SENTENCE_WORDS:
+        if self._held or self._belongs_to_quote(index) or len(line.split()) >= _SENTENCE_WORDS:
             return False
         # Names and sentences begin with one capital; mistyped commands seldom do.
         terse = len(line.split()) <= 5 and (line.isupper() or line.islower()) and line[-1].isalnum()
         return self._numbers[index] == self._last_kept + 1 or (terse and line.isascii() and "." not in line)
+
+    def _belongs_to_quote(self, index: int) -> bool:
+        """It introduces one, or is the end of a quoted line that was wrapped without its mark."""
+        above = self._typed[self._numbers[index] - 1]
+        wrapped = above.startswith(">") and len(above) >= _SHORTEST_WRAPPED
+        return self._ahead(index)[1:2] == [">"] and (wrapped or self._clean[index].endswith(":"))
 
     def _hold(self, line: str) -> None:
         if self._below_sign_off:
@@ -124,8 +134,8 @@ class _Reader:
         return len(self._clean) if over else index + 1
 
     def _only_greeted(self) -> bool:
-        """HELLO also signs on, so `Hello dear judge` is known for a greeting only by a SIGNON after it."""
-        if not self._commands or not self._commands[0].lower().startswith("hello"):
+        """`Hello dear judge` and `Play well` would sign on. A SIGNON after them shows that they are prose."""
+        if not self._commands or not _ALSO_ENGLISH.match(self._commands[0]):
             return False
         return not any(looks_like_command(line) or is_order(line) for line in self._commands[1:])
 

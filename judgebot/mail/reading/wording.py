@@ -8,7 +8,7 @@ import re
 from functools import cache
 
 from adjudicator import load_variant, variant_names
-from judgebot.protocol.script import is_command, read_keyword
+from judgebot.protocol.script import OPENING, is_command, read_keyword
 
 _LONGEST = 300
 
@@ -27,7 +27,7 @@ _LEADING_VERBS = _words("move hold support convoy retreat disband build remove d
 _LINKS = _words("the in at of from an via by and sea gulf ocean bay coast north south east west nc sc ec wc")
 # The usual shape, whatever the map and however misspelt.
 _TERSE_ORDER = re.compile(
-    r"(?:\w+: ?)?[af] \w{3}(?: ?[/(]\w\w\)?)?(?: ?-+>? ?\w{3}\b| (?:h|holds?|d)\W*$| [sc] (?:[af] )?\w{3}\b)"
+    r"(?:\w+: ?)?[af] \w{3}(?: ?[/(]\w\w\)?)?(?: ?-+>? ?\w{3}\b| (?:h|holds?|d)\W*$| [sc][af]? (?:[af] )?\w{3}\b)"
     r"|\w{3} ?->? ?\w{3}$|(?:w|waive)(?: \d+)?(?: builds?)?\.?$",
     re.IGNORECASE,
 )
@@ -48,8 +48,8 @@ _VALEDICTION = re.compile(
     r"|saluti|ciao|obrigad[oa]|abraços?|cumprimentos|atenciosamente|groet(?:en|jes)?|bedankt|mvg|mvh|tack"
     r"|hälsning(?:ar)?|hilsen|terveisin|kiitos|pozdrawiam|dziękuję|s pozdravem|üdvözlettel|saygılarımla"
     r"|спасибо|с уважением|з повагою|よろしくお願い\w*|谢谢|감사합니다)"
-    r"(?:[ ,.!:;)、。&-]+\w+){0,4}\W*"
-    r"|[-~/]{1,2} ?[^\W\d_]+\.?(?: \w+\.?)?"
+    r"(?:[ ,.!:;)、。&-]+\w+){0,6}\W*"
+    r"|p\.? ?s\b.*|[-~/]{1,2} ?[^\W\d_]+\.?(?: \w+\.?)?"
     r"|(?:disclaimer|confidential(?:ity)?|legal notice|important notice)\b.*",
     re.IGNORECASE,
 )
@@ -60,12 +60,14 @@ _CLIENT_SIGNATURE = re.compile(
     r"|avast|avg)(?![a-z])|^sent (?:from|with|via|using) ",
     re.IGNORECASE,
 )
-_RULE = re.compile(r"(?:[-_=*~#+.] ?){2,}|-|[-_=*~]{2,}[^-_=*~].*[-_=*~]{2,}|\[(?:image|cid):.*")
+_RULE = re.compile(
+    r"(?:[-_=*~#+.] ?){2,}|-|[:;]-?[)(]|[^\w!-~]+|[-_=*~]{2,}[^-_=*~].*[-_=*~]{2,}|\[(?:image|cid):.*"
+)
 
 
 @cache
 def _map_words() -> tuple[frozenset[str], frozenset[str]]:
-    """The words that name places, and those that name powers, on all our maps."""
+    """The words that name places, and the others that orders use, such as powers, on all our maps."""
     places: set[str] = set()
     powers: set[str] = set()
     for board in map(load_variant, variant_names()):
@@ -73,7 +75,8 @@ def _map_words() -> tuple[frozenset[str], frozenset[str]]:
             places.update(_tokens(" ".join((province.code, province.name, *province.aliases))))
         for power in board.powers.values():
             powers.update(_tokens(f"{power.name} {power.adjective}"))
-    return frozenset(places - _LINKS - _VERBS - _UNITS), frozenset(powers)
+    weak = {word for word in places if len(word) < 3 or word in _LINKS or word in _VERBS}
+    return frozenset(places - weak), frozenset(powers | weak)
 
 
 def _tokens(line: str) -> list[str]:
@@ -94,7 +97,7 @@ def is_order(line: str) -> bool:
     if _TERSE_ORDER.match(line):
         return True
     tokens = _tokens(line)
-    if len(tokens) < 2 or tokens[0] == "-" or not _names_place(tokens):
+    if len(tokens) < 2 or tokens[0] in ("-", "to") or not _names_place(tokens):
         return False
     typed = tokens[0] in _UNITS or tokens[0] in _LEADING_VERBS
     acts = not _VERBS.isdisjoint(tokens)
@@ -106,7 +109,7 @@ def may_be_order(line: str) -> bool:
     tokens = _tokens(line)
     if len(tokens) < 2 or tokens[0] == "-":
         return False
-    if len(tokens) <= 8 and (tokens[0] in _LEADING_VERBS or tokens[0] == "f"):
+    if len(tokens) <= 8 and (tokens[0] in _LEADING_VERBS or line[:2].lower() == "f "):
         return True
     acts = not _VERBS.isdisjoint(tokens)
     if tokens[0] == "a" and (acts or _names_place(tokens[1:2])) and len(tokens) <= 8:
@@ -129,7 +132,8 @@ def looks_like_command(line: str) -> bool:
     if keyword in ("PRESS", "BROADCAST"):
         return bool(_PRESS_OPTION.match(argument))
     if keyword in ("IF", "ELSE IF"):
-        return _names_place(_tokens(argument)) and len(words) < 20
+        tests = [token for token in _tokens(argument) if token not in ("not", "or", "then")]
+        return _names_place(tests) and 3 * len(_unknown(tests)) <= len(tests)
     if keyword == "PROCESS" or keyword in _NO_ARGUMENT:
         return not re.search(r"\w", argument) or (keyword == "PROCESS" and bool(re.search(r"\d", argument)))
     if words and words[0] in _SMALL_WORDS and (keyword, words[0]) not in (("SET", "all"), ("SET", "not")):
@@ -141,10 +145,18 @@ def looks_like_command(line: str) -> bool:
 
 
 def is_surely_command(line: str) -> bool:
-    """The same, but not taken in by `Help Desk` or `Version: 2` in a signature."""
+    """The same, but not taken in by `Help Desk`, `Play more games` or `Version: 2` in a signature."""
     keyword, argument = read_keyword(line)
     titled = argument[:2].istitle() and argument[1:2].islower()
     always = keyword in ("SET", "SIGNON", "PRESS", "BROADCAST", "PHASE", "BECOME", "IF", "ELSE IF")
+    slogan = (
+        line[1:2].islower()
+        and line[0].isupper()
+        and keyword in ("PLAY", "OBSERVE", "HELP")
+        and " " in argument
+    )
+    if slogan or (keyword in OPENING and not is_command(line)):
+        return False
     return looks_like_command(line) and (always or not (titled or ":" in line.partition(" ")[0]))
 
 

@@ -20,6 +20,7 @@ SPELLINGS = [
     "F stp/sc - bot",
     "F North Sea C A Yorkshire - Norway",
     "Mun holds",
+    "F ECH SF NTH",
     "A Lvp H",
     "Build F Lon",
     "F Lon",
@@ -74,7 +75,16 @@ def test_a_reply_without_signon_reaches_the_judge(script):
 
 @pytest.mark.parametrize(
     "greeting",
-    ["Hello judge,", "Hello dear judge", "Hi - orders below", "Watch out for France!", "Thanks!", "______"],
+    [
+        "Hello judge,",
+        "Hello dear judge",
+        "Play well everyone",
+        "Log in details below",
+        "Hi - orders below",
+        "Watch out for France!",
+        "Thanks!",
+        "______",
+    ],
 )
 def test_a_greeting_is_no_command(greeting):
     assert lines("\n".join((greeting, *ORDERS))) == ORDERS
