@@ -12,7 +12,7 @@ from adjudicator import legal_orders, orders_due
 from judgebot.judge.game import Status
 from judgebot.letters import Letter
 from tests.judge.harness import PLAYERS, Club, address, quiet_orders
-from tests.judge.watchman import Watchman
+from tests.judge.watchman import Watchman, letter_of
 
 STRANGERS = ["irene", "zed"]
 PEOPLE = [*PLAYERS.values(), *STRANGERS, "gm", "henry"]
@@ -71,9 +71,7 @@ class Game(RuleBasedStateMachine):
     def signed(self, name, *lines):
         """From the seat that the person holds, or else as a newcomer."""
         member = next(iter(self.game.members_at(address(name))), None)
-        letter = "?" if member is None else (member.power or member.role.upper().replace("PLAYER", "?"))[0]
-        if name == "henry" and member is None:
-            letter = "O"
+        letter = letter_of(member) if member else "O" if name == "henry" else "?"
         self.send(
             name, f"SIGNON {letter}alpha {self.password(name)} {self.options * (letter == '?')}", *lines
         )
@@ -129,7 +127,7 @@ class Game(RuleBasedStateMachine):
         ending=st.sampled_from(["ENDPRESS", "END PRESS\nA Par H", "", "my password is {}\nENDPRESS"]),
     )
     def press(self, name, letters, all_but, manner, ending):
-        readers = set("AEFGIRTO") - letters if all_but else letters
+        readers = set("AEFGIRTO?") - letters if all_but else letters
         text = self.watchman.private_text(address(name), readers)
         audience = "ALL BUT " * all_but + "".join(sorted(letters))
         self.signed(name, f"PRESS TO {audience} {manner}", text, ending.format(self.password(name)))

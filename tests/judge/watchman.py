@@ -13,6 +13,11 @@ _COMPUTER_SEAT = re.compile(
 )
 
 
+def letter_of(member):
+    """What the member signs on with: `?` for a player who has no power yet."""
+    return (member.power or ("?" if member.role is Role.PLAYER else member.role.upper()))[0]
+
+
 class Watchman:
     """It takes the truth from the stored game `alpha`, never through the gate that it is checking."""
 
@@ -71,8 +76,7 @@ class Watchman:
         """The letters that each address signs on with."""
         seats = defaultdict(set)
         for member in self.club.games.load("alpha").members:
-            if member.power or member.role is not Role.PLAYER:
-                seats[member.address].add((member.power or member.role.upper())[0])
+            seats[member.address].add(letter_of(member))
         return seats
 
     def _pending_orders(self, game):
