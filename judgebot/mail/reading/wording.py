@@ -27,7 +27,8 @@ _LEADING_VERBS = _words("move hold support convoy retreat disband build remove d
 _LINKS = _words("the in at of from an via by and sea gulf ocean bay coast north south east west nc sc ec wc")
 # The usual shape, whatever the map and however misspelt.
 _TERSE_ORDER = re.compile(
-    r"(?:\w+: ?)?[af] \w{3}(?: ?[/(]\w\w\)?)?(?: ?-+>? ?\w{3}\b| (?:h|holds?|d)\W*$| [sc][af]? (?:[af] )?\w{3}\b)"
+    r"(?:\w+: ?)?[af] \w{3}(?: ?[/(]\w\w\)?)?(?: ?-+>? ?\w{3}\b| (?:h|holds?|d)\W*$"
+    r"| [sc][af]? (?:[af] )?\w{3}\b)"
     r"|\w{3} ?->? ?\w{3}$|(?:w|waive)(?: \d+)?(?: builds?)?\.?$",
     re.IGNORECASE,
 )
