@@ -8,23 +8,29 @@ from judgebot.judge.wording import Part, Text
 from judgebot.views import reports
 
 
-def confirmation(table: Table, viewer: Viewer) -> list[Part]:
+def confirmation(table: Table, viewer: Viewer, errors: Part = "") -> list[Part]:
+    """`errors` is the count of the mail's errors, which njudge's layout puts below the orders."""
     view = table.view(viewer)
     if view.status is Status.FORMING:
-        return [Text("joining.still_forming", game=view.name, needed=view.vacancies)]
+        return [errors, Text("joining.still_forming", game=view.name, needed=view.vacancies)]
     if view.status in (Status.TERMINATED, Status.FINISHED):
-        return [Text("reply.ended", game=view.name, finished=view.status is Status.FINISHED)]
-    parts: list[Part] = []
-    if viewer.master:
-        statuses = {power: _status(sheet) for power, sheet in view.sheets.items() if _in_play(view, power)}
-        parts.append(
-            reports.master_confirmation(view.position, statuses, view.orders(), view.name, view.turn)
-        )
-    elif viewer.power:
-        parts += _own_orders(table, view, viewer.power)
+        return [errors, Text("reply.ended", game=view.name, finished=view.status is Status.FINISHED)]
+    parts = [*_orders(table, view, viewer), errors]
     if view.status is Status.PAUSED:
         return [*parts, Text("reply.paused", game=view.name)]
-    return [*parts, Text("reply.times", deadline=view.deadline, grace=view.grace, now=table.office.now)]
+    now = table.office.now
+    if viewer.power:
+        parts.append(Text("orders.warnings", sheet=view.sheets[viewer.power], view=view, now=now))
+    elif viewer.master and view.orders_missing:
+        parts.append(Text("orders.some_missing", view=view))
+    return [*parts, Text("reply.times", deadline=view.deadline, grace=view.grace, now=now)]
+
+
+def _orders(table: Table, view: GameView, viewer: Viewer) -> list[Part]:
+    if viewer.master:
+        statuses = {power: _status(sheet) for power, sheet in view.sheets.items() if _in_play(view, power)}
+        return [reports.master_confirmation(view.position, statuses, view.orders(), view.name, view.turn)]
+    return _own_orders(table, view, viewer.power) if viewer.power else []
 
 
 def _own_orders(table: Table, view: GameView, power: str) -> list[Part]:
@@ -32,14 +38,11 @@ def _own_orders(table: Table, view: GameView, power: str) -> list[Part]:
     listing = reports.confirmation(view.position, power, view.orders(), view.name, view.turn)
     draw = sheet.draw and ("YES" if view.rules.dias else table.letters(sheet.draw))
     concede = sheet.concede and table.letters([sheet.concede])
-    parts: list[Part] = [
-        Text("orders.listing", listing=listing.rstrip("\n"), power=own.name, draw=draw, concede=concede)
+    future = table.game.seats[power].future
+    return [
+        Text("orders.listing", listing=listing.rstrip("\n"), power=own.name, draw=draw, concede=concede),
+        Text("orders.stored", letter=own.letter, future=future) if future else "",
     ]
-    if future := table.game.seats[power].future:
-        parts.append(Text("orders.stored", letter=own.letter, future=future))
-    if sheet.error or sheet.wait or not sheet.complete:
-        parts.append(Text("orders.warnings", sheet=sheet, deadline=view.deadline, now=table.office.now))
-    return parts
 
 
 def _in_play(view: GameView, power: str) -> bool:
@@ -49,6 +52,6 @@ def _in_play(view: GameView, power: str) -> bool:
 def _status(sheet: Sheet) -> str:
     if not sheet.due:
         return "No Move Required"
-    if sheet.error:
+    if sheet.error and sheet.orders:
         return "Move Submitted, Error Flag"
     return "Move Submitted" if sheet.confirmed and sheet.complete else "Move Required"

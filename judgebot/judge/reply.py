@@ -55,12 +55,10 @@ def _is_flagged(session: Session, presence: Presence) -> bool:
 
 def _ending(session: Session, presence: Presence, *, flagged: bool) -> list[Part]:
     game = presence.table.game
-    errors: list[Part] = (
-        [Text("reply.errors", count=session.errors, flagged=flagged)] if session.errors else []
-    )
+    errors = Text("reply.errors", count=session.errors, flagged=flagged) if session.errors else ""
     if game.name == CONTROL or not any(member is presence.member for member in game.members):
-        return errors
-    return [*errors, *confirmation(presence.table, session.viewer)]
+        return [errors]
+    return confirmation(presence.table, session.viewer, errors)
 
 
 def _drawn_orders(session: Session, presence: Presence) -> list[Attachment]:

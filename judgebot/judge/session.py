@@ -46,7 +46,7 @@ class Session:
     attachments: list[Attachment] = field(default_factory=list)
     presence: Presence | None = None
     heading: Text | None = None
-    """The `::` lines of a game that was listed without a sign-on."""
+    """The `::` lines of the first game that the mail named, for a reply with no sign-on."""
     errors: int = 0
     gave_orders: bool = False
     future: Phase | None = None
@@ -154,13 +154,21 @@ class Session:
             return self.table.view(self.viewer)
         if not name:
             raise Refusal("reply.needs_game")
-        game = self.office.repository.load(name.lower())
-        if game is None:
+        table = self.find_table(name)
+        if table is None:
             raise Refusal("reply.no_such_game", game=self.echo(name))
         # A sign-on would copy the reply to another address, which must not learn what this one plays.
         alone = not any(statement.keyword in SIGN_ONS for statement in self.statements)
-        own = game.members_at(self.address) if alone else []
-        return self.office.gate.look(game, Viewer(member=own[0]) if own else ANYONE)
+        own = table.game.members_at(self.address) if alone else []
+        return table.view(Viewer(member=own[0]) if own else ANYONE)
+
+    def find_table(self, name: str) -> Table | None:
+        game = self.office.repository.load(name.lower())
+        if game is None:
+            return None
+        table = Table(self.office, game)
+        self.heading = self.heading or table.heading()
+        return table
 
     def _is_stale(self, table: Table) -> bool:
         moved, arrived = table.game.moved_at, self.incoming.arrived

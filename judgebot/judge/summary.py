@@ -16,6 +16,7 @@ _COLUMNS = (
 )
 _LABELS = {"NWY": "Nor"}
 _YEARS_ACROSS = 10
+_NAME_WIDTH = 12
 
 
 def summary(office: Office, view: GameView) -> Text:
@@ -30,7 +31,7 @@ def summary(office: Office, view: GameView) -> Text:
         code=office.settings.code,
         through=turns[-1].before.phase if turns else view.position.phase,
         players=players,
-        name_width=max(len(name) for _, name in players),
+        name_width=max(_NAME_WIDTH, *(len(name) for _, name in players)),
         parameters=parameters(view),
         result=_result(view),
         labels=[_LABELS.get(centre, centre.title()) for centre in columns],

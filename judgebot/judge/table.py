@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import datetime
 
 from adjudicator import Board, Position, position_from_json, position_to_json
 from judgebot.judge.deadlines import Timing
@@ -11,7 +10,6 @@ from judgebot.judge.gate import ANYONE, Viewer
 from judgebot.judge.office import Office
 from judgebot.judge.people import Dedication
 from judgebot.judge.repository import Notice, NoticeKind
-from judgebot.judge.rules import Rules
 from judgebot.judge.view import GameView
 from judgebot.judge.wording import Part, Refusal, Text, render_part, render_parts
 from judgebot.letters import Attachment, Letter, Priority
@@ -97,9 +95,16 @@ class Table:
 
     def heading(self) -> Text:
         """The `::` lines, as they stand now."""
-        game, code = self.game, self.office.settings.code
-        deadline = game.clock.schedule.deadline if game.clock else None
-        return game_heading(code, game.name, self.board, game.rules, game.phase_code, deadline)
+        game = self.game
+        return Text(
+            "reply.game_heading",
+            code=self.office.settings.code,
+            game=game.name,
+            variant=self.board.name,
+            gunboat=game.rules.gunboat and game.name != CONTROL,
+            phase=game.phase_code,
+            deadline=game.clock.schedule.deadline if game.clock else None,
+        )
 
     def send(
         self,
@@ -185,21 +190,6 @@ class Table:
     def _sorted(self, powers: Iterable[str]) -> list[str]:
         chosen = set(powers)
         return [power for power in powers_in_order(self.board) if power in chosen]
-
-
-def game_heading(
-    code: str, game: str, board: Board, rules: Rules, phase: str, deadline: datetime | None
-) -> Text:
-    gunboat = rules.gunboat and game != CONTROL
-    return Text(
-        "reply.game_heading",
-        code=code,
-        game=game,
-        variant=board.name,
-        gunboat=gunboat,
-        phase=phase,
-        deadline=deadline,
-    )
 
 
 def _topic(announcements: Sequence[Announcement]) -> str:

@@ -31,7 +31,8 @@ class Text:
                 "span": span,
                 "counted": counted,
                 **self.values,
-            }
+            },
+            shared=True,
         )
         return "".join(template.blocks[block](context)).strip("\n")
 

@@ -76,8 +76,9 @@ def test_history_by_date_lines_and_phase(game):
 
 
 @pytest.mark.parametrize("word", ["LIST", "SUMMARY", "HISTORY", "WHOGAME", "MAP", "ANALYSE", "EXPORT"])
-def test_a_question_about_no_game(game, word):
-    assert "There is no game 'nogame'" in ask(game, f"{word} nogame").body
+def test_an_answer_names_its_game_in_the_heading_or_says_that_there_is_none(game, word):
+    assert "There is no game 'nogame' active." in ask(game, f"{word} nogame").body
+    assert "\n:: Deadline: F1901M" in ask(game, f"{word} alpha").body
 
 
 def test_map_of_now_and_of_a_past_phase(game):

@@ -132,7 +132,7 @@ def test_force_begin_leaves_the_empty_seats_open(club):
     club.start(letters="AE")
     assert club.master("FORCE BEGIN").about("Game Starting").recipients == {"gm", "alice", "bob"}
     assert club.view().vacancies == 5
-    assert "taken over Turkey" in club.send("henry", "SIGNON Talpha pwhenry").reply.body
+    assert "abandoned Turkey allowed" in club.send("henry", "SIGNON Talpha pwhenry").reply.body
 
 
 def test_the_variant_can_change_before_the_start(club):

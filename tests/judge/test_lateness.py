@@ -101,7 +101,7 @@ def test_a_takeover_finds_civil_disorder_and_gives_fresh_time_though_another_sea
     club.advance(until=club.view().deadline - timedelta(hours=1))
     assert "already signed up" in club.send("bob", "SIGNON Talpha other").reply.body
     mail = club.send("henry", "SIGNON ?alpha pwhenry")
-    assert "taken over Italy" in mail.reply.body
+    assert "abandoned Italy allowed" in mail.reply.body
     assert mail.to("erin")[0].subject == "Diplomacy notice: alpha"
     assert club.view().deadline >= club.now + timedelta(hours=71)
     assert club.view().vacancies == 1

@@ -13,7 +13,6 @@ from judgebot.judge.history import history, read_history_request
 from judgebot.judge.options import named_phase
 from judgebot.judge.session import Session
 from judgebot.judge.summary import summary
-from judgebot.judge.table import game_heading
 from judgebot.judge.view import GameView
 from judgebot.judge.wording import Refusal, Text
 from judgebot.protocol.export import FORMATS, ExportError, export
@@ -55,12 +54,7 @@ def list_(session: Session, statement: Statement) -> None:
     position, listed or not. After a sign-on, a bare LIST shows your game."""
     office, name = session.office, statement.argument.lower()
     if name != "full" and (name or session.presence):
-        view = session.view_of(name)
-        heading = game_heading(
-            office.settings.code, view.name, view.board, view.rules, view.phase_code, view.deadline
-        )
-        session.heading = session.heading or heading
-        session.say(*listing.game_listing(office, view))
+        session.say(*listing.game_listing(office, session.view_of(name)))
         return
     most = _MOST_IN_FULL if name else _MOST_LISTED
     views = office.gate.listed(UNFINISHED, most + 1, viewer=ANYONE)
@@ -154,7 +148,7 @@ def version(session: Session, statement: Statement) -> None:
 def _started_game(session: Session, name: str) -> GameView:
     view = session.view_of(name)
     if not view.seats:
-        raise Refusal("reply.not_started", game=view.name)
+        raise Refusal("listing.no_record", game=view.name)
     return view
 
 

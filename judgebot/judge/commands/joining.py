@@ -82,8 +82,8 @@ def signon(session: Session, statement: Statement) -> None:
         _observe(session, name, password)
     elif letter == "?":
         _join(session, _load(session, name) if name else _any_forming(session, options), password, options)
-    elif game := session.office.repository.load(name):
-        _sign_on_as(session, Table(session.office, game), letter, password)
+    elif table := session.find_table(name):
+        _sign_on_as(session, table, letter, password)
     else:
         lacks_letter = session.office.repository.load(target.lower()) is not None
         raise FatalRefusal(
@@ -134,10 +134,10 @@ def _check_may_create(session: Session) -> None:
 
 
 def _load(session: Session, name: str) -> Table:
-    game = session.office.repository.load(name)
-    if game is None:
+    table = session.find_table(name)
+    if table is None:
         raise FatalRefusal("reply.no_such_game", game=session.echo(name))
-    return Table(session.office, game)
+    return table
 
 
 def _any_forming(session: Session, options: Sequence[str]) -> Table:

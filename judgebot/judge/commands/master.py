@@ -112,7 +112,7 @@ def resume(session: Session, statement: Statement) -> None:
         "master.resumed",
         game=game.name,
         who=table.public_name(session.member),
-        next_phase=reports.next_phase(table.position, game.name).rstrip("\n"),
+        phase=table.position.phase,
         deadline=game.clock.schedule.deadline if game.clock else None,
     )
     session.announce("Game Resumed", text, news=True)
