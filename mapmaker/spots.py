@@ -83,12 +83,16 @@ class Planner:
         cost: Points = 2.5 * np.maximum(0, 21 - depth) - 0.4 * np.minimum(depth, 70)
         if gates := self._gates(code):
             cost += 0.07 * np.abs(grid - np.mean(gates))
+        # A unit may hang over the coast, but one astride a land border could belong to either side.
+        for other in self._board.army_moves.get(code, ()):
+            if not self._shapes[other].is_empty:
+                cost += 1.5 * np.maximum(0, 32 + _depth(self._shapes[other], grid))
         for middle, size in self._taken:
             if size == _UNIT:
-                cost += 0.3 * np.maximum(0, _SHORTEST_MOVE - np.abs(grid - middle))
+                cost += 0.15 * np.maximum(0, _SHORTEST_MOVE - np.abs(grid - middle))
         province = self._board.provinces[code]
         if province.terrain is Terrain.COAST and province.fleet_locations == (code,):
-            cost += 0.2 * np.maximum(0, self._from_shore(code, grid) - 45)
+            cost += 0.35 * np.maximum(0, self._from_shore(code, grid) - 45)
         return cost
 
     def _coast_cost(self, coast: str, grid: Candidates, depth: Points) -> Points:

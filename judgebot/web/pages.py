@@ -22,6 +22,7 @@ from judgebot.views.templates import render
 from judgebot.web import phrases
 from judgebot.web.chart import chart_of
 from judgebot.web.links import MailLinks
+from judgebot.web.reflow import blocks_of
 from judgebot.web.site import Site
 
 PER_PAGE = 50
@@ -66,7 +67,7 @@ class Pages:
             text = self._site.house_rules.read_text(encoding="utf-8-sig", errors="replace")
         if text is None:
             raise Missing("There is no help file of that name.")
-        return self._render("help", name=name, text=text)
+        return self._render("help", name=name, blocks=blocks_of(text))
 
     def game(self, name: str, phase: str | None = None) -> str:
         game = self._view(name)

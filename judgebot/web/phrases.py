@@ -31,7 +31,7 @@ def kind(game: GameView) -> str:
     rules = game.rules
     press = "no press" if not rules.colours else "press" if rules.partial else "public press only"
     hours = round(rules.timings[PhaseKind.MOVEMENT].next / timedelta(hours=1))
-    pace = counted(hours // 24, "day") if hours and hours % 24 == 0 else counted(hours, "hour")
+    pace = counted(round(hours / 24), "day") if hours > 45 else counted(hours, "hour")
     facts = (
         game.board.title,
         "gunboat" * rules.gunboat,

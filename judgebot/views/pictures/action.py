@@ -212,10 +212,15 @@ class Action:
         return self._geometry.spot(unit.location).standing
 
     def _aside(self, unit: Unit) -> Point:
-        """Beside the unit's old place, clear of the arrow that drove it out if there is a choice."""
+        """Beside its old place, clear of the arrow that drove it out, with room for its retreat."""
         arrows = [point for ends, track in self._tracks.items() if unit.province in ends for point in track]
 
+        orders = (result.order for result in self._scene.results)
+        retreats = (order for order in orders if isinstance(order, Retreat) and order.unit == unit)
+        havens = [self._geometry.spot(retreat.destination).standing for retreat in retreats]
+
         def room(aside: Point) -> float:
-            return min([_CLEARANCE + 8, *(abs(point - aside) for point in arrows)])
+            gaps = [abs(point - aside) for point in arrows] + [abs(haven - aside) / 3 for haven in havens]
+            return min([_CLEARANCE + 8, *gaps])
 
         return max(self._geometry.spot(unit.location).asides, key=room)

@@ -47,7 +47,7 @@ def standings(position: Position, width: int) -> tuple[Drawing, int]:
     """The powers still in play, and the height that they take."""
     powers = [key for key in position.board.powers if position.centres_of(key) or position.units_of(key)]
     longest = max((len(position.board.powers[key].name) for key in powers), default=0)
-    columns = max(1, (width - _MARGIN) // max(210, 108 + 15 * longest))
+    columns = max(1, (width - _MARGIN) // max(200, 96 + 15 * longest))
     rows = -(-len(powers) // columns)
     step = (width - _MARGIN) // max(1, min(columns, len(powers)))
     chips = (
@@ -65,7 +65,7 @@ def _chip(position: Position, key: str) -> Drawing:
     return (
         Area(rectangle(-25j, 50 + 50j), livery.tint, FAINT_INK, 1),
         *placed(pieces.unit(UnitKind.ARMY, livery), 25 - 1j, 0.82),
-        Text(f"{position.board.powers[key].name} {centres}", 58 + 1j, 28, INK, "start"),
+        Text(f"{position.board.powers[key].name} {centres}", 58 + 1j, 26, INK, "start"),
         Text(counts, 58 + 22j, 17, FAINT_INK, "start", bold=False),
     )
 

@@ -8,7 +8,7 @@ import math
 from dataclasses import replace
 from functools import cache, lru_cache
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
 from judgebot.views.pictures.palette import FONTS, HATCHING, PAPER, WASTE
 from judgebot.views.pictures.shapes import HATCHED, Area, Drawing, Group, Line, Outline, Point, Text
@@ -17,6 +17,9 @@ _SMALL = 250 * 250
 """The area in pixels up to which a shape gets the finer mask."""
 _THREE_LEVELS = [0] * 64 + [128] * 128 + [255] * 64
 """Smooth enough, and the file is a good deal smaller than with more."""
+_SOLID = [0] * 16 + [255] * 240
+_HALO = 2
+_STRETCH = 36
 _ANCHORS = {"start": "ls", "middle": "ms", "end": "rs"}
 
 _Stencil = tuple[Image.Image, Point]
@@ -36,16 +39,24 @@ class Painter:
                     self.paint(content, origin + at * scale, scale * size)
                 case Area(outline, fill, border, width) if outline:
                     self._apply(_stencil(outline, scale, 0), origin, fill)
-                    self._apply(
-                        _stencil(tuple((*run, run[0]) for run in outline), scale, width), origin, border
-                    )
+                    self._stroke(tuple((*run, run[0]) for run in outline), origin, scale, border, width)
                 case Line(outline, colour, width) if outline:
-                    self._apply(_stencil(outline, scale, width), origin, colour)
+                    self._stroke(outline, origin, scale, colour, width)
                 case Text(at=at, colour=colour, halo=halo):
-                    plain = replace(item, at=0j, colour="", halo="")
+                    mask, corner = _lettering(replace(item, at=0j, colour="", halo=""), scale)
                     if halo:
-                        self._apply(_lettering(plain, scale, 2), origin + at * scale, halo)
-                    self._apply(_lettering(plain, scale, 0), origin + at * scale, colour)
+                        wider = mask.filter(ImageFilter.BoxBlur(_HALO)).point(_SOLID)
+                        self._apply((wider, corner), origin + at * scale, halo)
+                    self._apply((mask, corner), origin + at * scale, colour)
+
+    def _stroke(self, outline: Outline, origin: Point, scale: float, colour: str, width: float) -> None:
+        """A long border goes a stretch at a time, since a mask for all of it would be nearly empty."""
+        if max(map(len, outline)) <= _STRETCH:
+            self._apply(_stencil(outline, scale, width), origin, colour)
+            return
+        for run in outline:
+            for start in range(0, len(run) - 1, _STRETCH):
+                self._apply(_stencil((run[start : start + _STRETCH + 1],), scale, width), origin, colour)
 
     def _apply(self, stencil: _Stencil, origin: Point, paint: str) -> None:
         mask, corner = stencil
@@ -72,7 +83,7 @@ def _cut_stencil(outline: Outline, scale: float, width: float) -> _Stencil:
     size = math.ceil(max(across)) + margin - left, math.ceil(max(down)) + margin - top
     # A fill needs no soft edge, since its border covers it.
     zoom = 1 if not width else 3 if size[0] * size[1] <= _SMALL else 2
-    mask = Image.new("L", (size[0] * zoom, size[1] * zoom))
+    mask = Image.new("L" if width else "1", (size[0] * zoom, size[1] * zoom))
     pen = ImageDraw.Draw(mask)
     for run in outline:
         points = [((point.real * scale - left) * zoom, (point.imag * scale - top) * zoom) for point in run]
@@ -112,13 +123,13 @@ def _hatching(size: tuple[int, int]) -> Image.Image:
     return image
 
 
-@lru_cache(maxsize=1024)
-def _lettering(text: Text, scale: float, halo: int) -> _Stencil:
+@lru_cache(maxsize=512)
+def _lettering(text: Text, scale: float) -> _Stencil:
     font, anchor = _font(round(text.size * scale), text.bold), _ANCHORS[text.anchor]
-    left, top, right, bottom = map(int, font.getbbox(text.words, anchor=anchor, stroke_width=halo))
-    mask = Image.new("L", (right - left, bottom - top))
-    ImageDraw.Draw(mask).text((-left, -top), text.words, 255, font, anchor, stroke_width=halo)
-    return mask, complex(left, top)
+    left, top, right, bottom = map(int, font.getbbox(text.words, anchor=anchor))
+    mask = Image.new("L", (right - left + 2 * _HALO, bottom - top + 2 * _HALO))
+    ImageDraw.Draw(mask).text((_HALO - left, _HALO - top), text.words, 255, font, anchor)
+    return mask, complex(left - _HALO, top - _HALO)
 
 
 @cache

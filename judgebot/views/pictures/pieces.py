@@ -1,7 +1,7 @@
 """The small things on the board, each drawn about the origin: units, centres and crosses."""
 
 from adjudicator import UnitKind
-from judgebot.views.pictures.palette import BUILD, FAILURE, INK, WHITE, Livery
+from judgebot.views.pictures.palette import BUILD, FAILURE, FAINT_INK, INK, WASTE, WHITE, Livery
 from judgebot.views.pictures.shapes import Area, Drawing, Line, Text, circle, placed
 
 _FLANK = (18 - 20j, 18 + 0j, 17 + 6j, 14.5 + 11.5j, 10.5 + 16j, 5.5 + 20j)
@@ -29,8 +29,11 @@ def dislodged(piece: Drawing) -> Drawing:
 
 
 def removed(piece: Drawing) -> Drawing:
-    slash = Line(((-16 + 16j, 16 - 16j),), FAILURE, 2.5)
-    return (*dislodged(piece), slash, *placed(CROSS, 17 - 17j))
+    return (
+        Area(circle(0j, 23), WASTE, FAINT_INK, 2),
+        *placed(piece, 0j, 0.62),
+        *placed(CROSS, 15 - 15j, 1.35),
+    )
 
 
 def built(piece: Drawing) -> Drawing:

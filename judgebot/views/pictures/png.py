@@ -22,9 +22,8 @@ def draw_png(scene: Scene) -> bytes:
         painter = Painter(round(picture.width * scale), round(picture.height * scale))
         painter.paint(picture.content, scale=scale)
         output = BytesIO()
-        painter.image.quantize(palette=_palette(painter.colours), dither=Image.Dither.NONE).save(
-            output, "PNG"
-        )
+        indexed = painter.image.quantize(palette=_palette(painter.colours), dither=Image.Dither.NONE)
+        indexed.save(output, "PNG")
         if output.tell() <= LARGEST:
             return output.getvalue()
         scale *= 0.95 * LARGEST / output.tell()
