@@ -16,7 +16,7 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from email.utils import make_msgid
 from pathlib import Path
 from random import Random
@@ -87,7 +87,6 @@ class Server:
     process: subprocess.Popen
     games: int
     maildir: Path | None
-    rates: list[float] = field(default_factory=list)
 
     def __post_init__(self):
         self.port = int(self.process.stdout.readline().rpartition(":")[2])
@@ -108,6 +107,10 @@ class Server:
             assert "Movement orders for" in reply.read_text(), reply.read_text()
             reply.unlink()
         return len(mails) / seconds
+
+    def processor_seconds(self):
+        fields = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(")")[2].split()
+        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
     def peak_megabytes(self):
         status = Path(f"/proc/{self.process.pid}/status").read_text()
@@ -142,22 +145,31 @@ def compare_while_bots_think(server, random):
     print(f"one reply takes {quiet:.1f} ms, and {busy:.1f} ms while bots think (medians)")
 
 
+def run_round(servers, random, options):
+    return [
+        server.rate([order_mail(random, server.games) for _ in range(options.mails)], options.clients)
+        for server in servers
+    ]
+
+
 def main(options):
     random = Random(1)
     with TemporaryDirectory() as folder, ExitStack() as stack:
         floor = Server("floor", start(stack, __file__, "--floor", folder), options.games[0], None)
         daemons = [start_daemon(stack, Path(folder), games) for games in options.games]
-        for _ in range(options.rounds + 1):
-            for server in (floor, *daemons):
-                mails = [order_mail(random, server.games) for _ in range(options.mails)]
-                server.rates.append(server.rate(mails, options.clients))
-        for server in (floor, *daemons):
-            rates = server.rates[1:]  # the first round warms up
+        servers = [floor, *daemons]
+        run_round(servers, random, options)  # to warm up
+        before = [server.processor_seconds() for server in servers]
+        rounds = [run_round(servers, random, options) for _ in range(options.rounds)]
+        rates = list(zip(*rounds, strict=True))
+        for server, own, start_seconds in zip(servers, rates, before, strict=True):
+            work = 1000 * (server.processor_seconds() - start_seconds) / (options.rounds * options.mails)
             print(
-                f"{server.name:>13}: {median(rates):5.0f} mails/s ({min(rates):.0f} to {max(rates):.0f}),"
-                f" {median(rates) / median(floor.rates[1:]):.2f} of floor, {server.peak_megabytes():.0f} MB"
+                f"{server.name:>13}: {median(own):4.0f} mails/s ({min(own):.0f} to {max(own):.0f}),"
+                f" {median(own) / median(rates[0]):.2f} of the floor,"
+                f" {work:.1f} ms of processor a mail, {server.peak_megabytes():.0f} MB"
             )
-        slowdown = median(daemons[0].rates[1:]) / median(daemons[-1].rates[1:])
+        slowdown = median(rates[1]) / median(rates[-1])
         print(f"with {daemons[-1].name} it takes {slowdown:.2f} times as long as with {daemons[0].name}")
         compare_while_bots_think(daemons[0], random)
 

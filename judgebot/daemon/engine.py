@@ -3,10 +3,8 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable
 from datetime import datetime, timedelta
 from functools import partial
-from typing import Protocol
 
 from judgebot.daemon.attempts import Attempts
 from judgebot.daemon.bots import Bots
@@ -14,7 +12,7 @@ from judgebot.daemon.errors import describe_fault
 from judgebot.daemon.handling import Handler
 from judgebot.daemon.site import Site
 from judgebot.daemon.tidying import Tidying
-from judgebot.daemon.uptime import SHORTEST_OUTAGE, Uptime
+from judgebot.daemon.uptime import Mailbox, Postman, Uptime
 from judgebot.judge.gamemaster import Judge
 
 log = logging.getLogger(__name__)
@@ -25,29 +23,16 @@ _PAUSE_AFTER_FAULT = 1.0
 _CHORES_EVERY = timedelta(seconds=1)
 
 
-class Mailbox(Protocol):
-    """An IMAP mailbox, where orders may be waiting that we have not yet seen."""
-
-    drained_at: datetime | None
-    error: str | None
-
-    def poll_now(self) -> None: ...
-
-
 class Engine:
-    def __init__(
-        self, site: Site, mailbox: Mailbox | None = None, on_letters: Callable[[], None] = lambda: None
-    ) -> None:
+    def __init__(self, site: Site, mailbox: Mailbox | None = None, postman: Postman | None = None) -> None:
         self._site = site
         self._mailbox = mailbox
-        self._on_letters = on_letters
+        self._postman = postman
         self._nudged = asyncio.Event()
         self._handler = Handler(site)
         self._attempts = Attempts(site)
-        self._uptime = Uptime(site, self._attempts)
+        self._uptime = Uptime(site, self._attempts, mailbox, postman)
         self._tidying = Tidying(site)
-        self._last_pass: datetime | None = None
-        self._woke_at: datetime | None = None
         self._last_chores: datetime | None = None
         self.bots = Bots(site, self._attempts, self.nudge)
         self.error: str | None = None
@@ -86,10 +71,8 @@ class Engine:
         site = self._site
         now = site.now()
         # Both are taken before the inbox is drained: whatever arrived by the horizon is handled first.
-        horizon = self._horizon(now)
+        horizon = self._uptime.horizon(now)
         newest = site.inbox.newest_id()
-        if horizon and not self._uptime.advance(horizon):
-            horizon = None
         while site.inbox.waits_up_to(newest) and self._handler.handle_next():
             await self._breathe()
         if site.judge:
@@ -103,23 +86,9 @@ class Engine:
     async def _breathe(self) -> None:
         """Between transactions, let the listener and the sender have their turn."""
         self.active_at = time.monotonic()
-        self._on_letters()
+        if self._postman:
+            self._postman.wake()
         await asyncio.sleep(0)
-
-    def _horizon(self, now: datetime) -> datetime | None:
-        """The time before which all mail is in the inbox; None while the mailbox can't be read."""
-        last, self._last_pass = self._last_pass, now
-        if last and now - last >= SHORTEST_OUTAGE and not self._site.config.clock_file:
-            self._uptime.interrupt()  # the machine slept, or the process was stopped
-            self._woke_at = now
-        if self._mailbox is None:
-            return now
-        drained = self._mailbox.drained_at
-        if self._mailbox.error or drained is None or (self._woke_at and drained < self._woke_at):
-            self._uptime.interrupt()
-            return None
-        self._woke_at = None
-        return min(drained, now)
 
     async def _wake_games(self, judge: Judge, now: datetime, horizon: datetime | None) -> None:
         names = self._due_games(judge, now)

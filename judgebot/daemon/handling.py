@@ -52,7 +52,7 @@ class Handler:
 
     def _letters_for(self, mail: StoredMail) -> list[Letter]:
         site = self._site
-        decoded = decode(delivery_of(mail), site.config.mail)
+        decoded = self._decode(mail, delivery_of(mail))
         if isinstance(decoded, Bounce):
             return self._bounced(decoded)
         if site.judge is None or not isinstance(decoded, Incoming) or self._is_for_seat(mail, decoded):
@@ -73,6 +73,12 @@ class Handler:
         log.debug("mail %d from %s", mail.id, incoming.sender)
         letters = site.judge.receive(incoming, site.now())
         return letters if mail.typed else capped(site, incoming, letters)
+
+    def _decode(self, mail: StoredMail, delivery: Delivery) -> Incoming | Automatic | Bounce | Refused:
+        settings = self._site.config.mail
+        return decode(
+            delivery, settings.model_copy(update={"require_dmarc": False}) if mail.typed else settings
+        )
 
     def _is_for_seat(self, mail: StoredMail, incoming: Incoming) -> bool:
         return self._site.client.owns(mail.recipient, incoming.sender)
@@ -101,7 +107,7 @@ class Handler:
     def _person_behind(self, mail: StoredMail) -> Incoming | None:
         """Whom to tell of a failure: nobody for automatic mail, or for another Judge's."""
         try:
-            decoded = decode(headers_of(mail), self._site.config.mail)
+            decoded = self._decode(mail, headers_of(mail))
             incoming = decoded.incoming if isinstance(decoded, Refused) else decoded
             if isinstance(incoming, Incoming) and self._site.judge and not self._is_for_seat(mail, incoming):
                 return incoming if mail.typed or not _claims_terminal(incoming) else None

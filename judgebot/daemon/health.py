@@ -7,6 +7,7 @@ from judgebot.mail.queues import real_time
 from judgebot.store.games import SqliteGames
 from judgebot.store.inbox import SqliteInbox
 from judgebot.store.outbox import SqliteOutbox
+from judgebot.store.seats import SqliteSeats
 from judgebot.web.site import Snapshot
 
 TROUBLE = "trouble"
@@ -20,7 +21,7 @@ def snapshot_of(connection: sqlite3.Connection, now: datetime) -> Snapshot:
     inbox, outbox, games = SqliteInbox(connection), SqliteOutbox(connection), SqliteGames(connection)
     (incoming, arrived), (outgoing, queued) = inbox.backlog(), outbox.backlog()
     inbox_age = _age(arrived, now)
-    overdue = games.count_due(now - _OVERDUE)
+    thinking = sum(len(game.thinking) for game in map(games.load, list(games.thinking())) if game)
     return Snapshot(
         problems=("mail is waiting to be handled",) if inbox_age > _LONG_WAIT else (),
         inbox_waiting=incoming,
@@ -28,8 +29,9 @@ def snapshot_of(connection: sqlite3.Connection, now: datetime) -> Snapshot:
         outbox_waiting=outgoing,
         outbox_age=_age(queued, real_time()),
         failed_mail=inbox.failed_count() + outbox.failed_count(),
-        overdue_deadlines=overdue,
+        overdue_deadlines=games.count_due(now - _OVERDUE),
         games=games.counts(),
+        bot_turns_waiting=thinking + len(SqliteSeats(connection).thinking()),
     )
 
 

@@ -55,7 +55,7 @@ class Service:
         self._sender = Sender(Dispatch(site), transport, Composer(config.mail, self._draw))
         self._intake = Intake(site, on_mail=lambda: self._engine.nudge())
         self._poller = Poller(config.imap, config.mail, self._intake, site.now, home) if config.imap else None
-        self._engine: Engine = Engine(site, self._poller, on_letters=self._sender.wake)
+        self._engine: Engine = Engine(site, self._poller, self._sender)
         self._stopping = asyncio.Event()
         self._crash: BaseException | None = None
 

@@ -1,18 +1,39 @@
-"""Notices when mail could not reach us, and has the judge give that time back."""
+"""Notices when mail could not come or go, and has the judge give that time back."""
 
 import logging
 from datetime import datetime, timedelta
+from typing import Protocol
 
 from judgebot.daemon.attempts import Attempts
 from judgebot.daemon.site import Site
 from judgebot.letters import Letter
+from judgebot.mail.queues import real_time
 
 log = logging.getLogger(__name__)
 
-SHORTEST_OUTAGE = timedelta(minutes=5)
+_SHORTEST_OUTAGE = timedelta(minutes=5)
 """A restart or a hiccup below this changes no deadline."""
+_LONGEST_SILENCE = timedelta(hours=1)
+"""Once the relay has held mail back for this long, players may not know that they have a move to make."""
 _HEARTBEAT = timedelta(seconds=30)
 _READ_UP_TO = "read up to"
+
+
+class Mailbox(Protocol):
+    """An IMAP mailbox, where orders may be waiting that we have not yet seen."""
+
+    drained_at: datetime | None
+    error: str | None
+
+    def poll_now(self) -> None: ...
+
+
+class Postman(Protocol):
+    """Whatever empties the outbox."""
+
+    error: str | None
+
+    def wake(self) -> None: ...
 
 
 def read_up_to(site: Site) -> datetime | None:
@@ -24,25 +45,54 @@ def read_up_to(site: Site) -> datetime | None:
 class Uptime:
     """Time passing is not an outage by itself, or a clock file could never rehearse a missed deadline."""
 
-    def __init__(self, site: Site, attempts: Attempts) -> None:
+    def __init__(
+        self, site: Site, attempts: Attempts, mailbox: Mailbox | None, postman: Postman | None
+    ) -> None:
         self._site = site
         self._attempts = attempts
+        self._mailbox = mailbox
+        self._postman = postman
         self._recorded = read_up_to(site)
+        self._last_asked: datetime | None = None
+        self._woke_at: datetime | None = None
         self._interrupted = True  # by not having run
 
     def interrupt(self) -> None:
         """Mail may not be reaching us."""
         self._interrupted = True
 
-    def advance(self, horizon: datetime) -> bool:
+    def horizon(self, now: datetime) -> datetime | None:
+        """The time up to which deadlines may be enforced, once the inbox is drained. None in an outage."""
+        last, self._last_asked = self._last_asked, now
+        if last and now - last >= _SHORTEST_OUTAGE and not self._site.config.clock_file:
+            self.interrupt()  # the machine slept, or the process was stopped
+            self._woke_at = now
+        heard = self._heard_until(now)
+        if heard is None or (self._woke_at and heard < self._woke_at) or self._is_silenced():
+            self.interrupt()
+            return None
+        self._woke_at = None
+        return heard if self._advance(heard) else None
+
+    def _heard_until(self, now: datetime) -> datetime | None:
+        if self._mailbox is None:
+            return now
+        drained = self._mailbox.drained_at
+        return None if self._mailbox.error or drained is None else min(drained, now)
+
+    def _is_silenced(self) -> bool:
+        oldest = self._site.outbox.backlog()[1] if self._postman and self._postman.error else None
+        return oldest is not None and real_time() - oldest >= _LONGEST_SILENCE
+
+    def _advance(self, horizon: datetime) -> bool:
         """We have all the mail up to `horizon`. False if players are still owed time."""
         start = read_up_to(self._site)
         if start != self._recorded:  # a backup was restored under us
             self._recorded, self._interrupted = start, True
-        if start and self._interrupted and horizon - start >= SHORTEST_OUTAGE:
+        if start and self._interrupted and horizon - start >= _SHORTEST_OUTAGE:
             if not self._attempts.run("giving time back", lambda: self._give_back(start, horizon)):
                 return False
-            log.warning("no mail was read from %s to %s; players have been given time back", start, horizon)
+            log.warning("mail was interrupted from %s to %s; players get time back", start, horizon)
             self._recorded = horizon
         elif start is None or abs(horizon - start) >= _HEARTBEAT:
             with self._site.transaction():

@@ -25,6 +25,14 @@ class Mailbox:
         self.polls += 1
 
 
+@dataclass
+class Postman:
+    error: str | None = None
+
+    def wake(self):
+        pass
+
+
 class Office:
     def __init__(self, folder):
         self.folder = folder
@@ -32,14 +40,14 @@ class Office:
         self.set_clock(START)
         self.restart()
 
-    def restart(self, mailbox=None, **settings):
+    def restart(self, mailbox=None, postman=None, **settings):
         """Settings are named as `table__key`."""
         if self.site:
             self.site.close()
         config = Config(data=self.folder / "data", keeper=KEEPER, clock_file=self.folder / "clock")
         settings = {name.replace("__", "."): value for name, value in settings.items()}
         self.site = Site(overridden(config, {"mail.address": JUDGE} | settings))
-        self.engine = Engine(self.site, mailbox)
+        self.engine = Engine(self.site, mailbox, postman)
 
     def set_clock(self, time):
         self.now = time

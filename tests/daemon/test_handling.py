@@ -1,3 +1,4 @@
+import asyncio
 import re
 import sqlite3
 from datetime import timedelta
@@ -5,6 +6,7 @@ from datetime import timedelta
 import pytest
 
 from judgebot.daemon import handling
+from judgebot.daemon.terminal import Terminal
 from judgebot.daemon.tidying import Tidying
 from tests.daemon.office import KEEPER, subjects
 from tests.e2e.games import MASTER, address_of, orders_mail
@@ -61,6 +63,15 @@ def test_automatic_mail_is_neither_run_nor_answered(office):
 def test_mail_from_outside_cannot_pose_as_the_terminal(office):
     assert office.ask("you@terminal.invalid", "CREATE ?posed secret") == []
     assert office.game("posed") is None
+
+
+def test_the_terminal_needs_no_dmarc_pass_but_mail_does(office):
+    office.restart(mail__authserv_id="mx.example.org", mail__require_dmarc=True)
+    (refusal,) = office.ask(ALICE, "CREATE ?mailed secret")
+    assert "DMARC" in refusal.body
+    terminal = Terminal(office.site, office.site.judge, "you@terminal.invalid", show=print)
+    assert asyncio.run(terminal.send("CREATE ?typed secret"))
+    assert (office.game("mailed"), office.game("typed").name) == (None, "typed")
 
 
 def test_a_mail_that_crashes_its_handler_is_set_aside_and_can_be_retried(office, monkeypatch, caplog):

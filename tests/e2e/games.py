@@ -17,9 +17,12 @@ def opening_mails(game, settings=("NMR",)):
         for phase in ("MOVE", "RETREAT", "ADJUST")
     ]
     lines = "".join(f"SET {setting}\n" for setting in (*timing, *settings))
-    yield MASTER, f"CREATE ?{game} masterword\nBECOME MASTER\n{lines}"
+    yield MASTER, f"CREATE ?{game} masterword\nBECOME MASTER\nSET NO PICTURES\n{lines}"
     for power in POWERS:
-        yield address_of(power), f"SIGNON ?{game} {power.lower()}word\nSET PREFERENCE {power[0]}"
+        yield (
+            address_of(power),
+            f"SIGNON ?{game} {power.lower()}word\nSET PREFERENCE {power[0]}\nSET NO PICTURES",
+        )
 
 
 def orders_mail(game, power, *lines):

@@ -68,6 +68,7 @@ def test_the_demonstration_ends_on_the_last_report_and_the_summary(tmp_path):
     )
     assert shown.rstrip().endswith("/games/dppa")
     assert shlex.split(re.search(r"serve (.*) --web", shown)[1]) == ["--data", str(tmp_path / "demo")]
+    assert any(b"image/png" in path.read_bytes() for path in tmp_path.glob("demo/outbox/new/*"))
     assert "1 finished" in run("status", "--data", tmp_path / "demo")
     assert "is not empty" in run("demo", "--data", tmp_path / "demo", status=1)
 
