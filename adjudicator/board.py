@@ -85,9 +85,7 @@ class Board:
 
     def describe(self, unit: Unit) -> str:
         """`the French army in Paris`."""
-        province = self.provinces[unit.province]
-        article = "the " if unit.province in self.seas else ""
-        return f"the {self.powers[unit.power].adjective} {unit.kind.word} in {article}{province.name}"
+        return f"the {self.powers[unit.power].adjective} {self._whereabouts[unit.kind][unit.province]}"
 
     def find_power(self, text: str) -> Power | None:
         """The power with this key, name, adjective or letter, in any case."""
@@ -124,6 +122,13 @@ class Board:
             kind: {location: frozenset(map(province_of, ends)) for location, ends in moves.items()}
             for kind, moves in ((UnitKind.ARMY, self.army_moves), (UnitKind.FLEET, self.fleet_moves))
         }
+
+    @cached_property
+    def _whereabouts(self) -> Mapping[UnitKind, Mapping[str, str]]:
+        places = {
+            code: f"{'the ' * (code in self.seas)}{place.name}" for code, place in self.provinces.items()
+        }
+        return {kind: {code: f"{kind.word} in {name}" for code, name in places.items()} for kind in UnitKind}
 
     @cached_property
     def _powers_by_spelling(self) -> Mapping[str, Power]:

@@ -6,7 +6,7 @@ from itertools import pairwise
 from adjudicator.board import Board
 from adjudicator.orders import Convoy, Move, Order
 from adjudicator.position import Position
-from adjudicator.sea_lanes import Route, SeaLanes
+from adjudicator.sea_lanes import Route
 from adjudicator.units import Unit, UnitKind
 
 
@@ -36,19 +36,26 @@ def convoy_route(move: Move, position: Position, orders: Iterable[Order] = ()) -
     A route that `orders` convoy all the way comes first; then the route that the player named;
     then the one that lacks the fewest convoy orders.
     """
-    board, origin = position.board, move.unit.province
     convoying = frozenset(
         order.unit.province
         for order in orders
         if isinstance(order, Convoy) and order.army == move.unit and order.destination == move.destination
     )
-    stops = (origin, *move.route, move.destination)
-    named_is_whole = bool(move.route) and all(b in board.borders[a] for a, b in pairwise(stops))
-    if named_is_whole and convoying.issuperset(move.route):
-        return move.route
-    if served := SeaLanes(board, convoying).routes(origin, move.destination):
-        return served[0]
-    if named_is_whole and all(sea in position.occupants for sea in move.route):
-        return move.route
-    possible = position.sea_lanes.routes(origin, move.destination)
-    return min(possible, key=lambda route: len(set(route) - convoying), default=())
+    return best_route(move, position, convoying)
+
+
+def best_route(move: Move, position: Position, convoying: frozenset[str]) -> Route:
+    """`convoy_route`, given the seas whose fleets convoy the move."""
+    named, borders = move.route, position.board.borders
+    if named and not all(
+        b in borders[a] for a, b in pairwise((move.unit.province, *named, move.destination))
+    ):
+        named = ()
+    if named and convoying.issuperset(named):
+        return named
+    possible = position.sea_lanes.routes(move.unit.province, move.destination)
+    if len(possible) == 1 and not named:
+        return possible[0]
+    best = min(possible, key=lambda route: len(set(route) - convoying), default=())
+    named_is_manned = named and all(sea in position.occupants for sea in named)
+    return named if named_is_manned and not convoying.issuperset(best) else best

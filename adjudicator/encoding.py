@@ -9,7 +9,7 @@ from adjudicator.board import Board
 from adjudicator.convoys import can_walk
 from adjudicator.orders import Convoy, Hold, Move, Order, SupportHold, SupportMove
 from adjudicator.position import Position
-from adjudicator.units import Unit, UnitKind, province_of
+from adjudicator.units import Unit, province_of
 
 
 class Encoding:
@@ -57,11 +57,11 @@ class Encoding:
 
     def battle(self, units: Sequence[Unit], orders: Sequence[Order]) -> Battle:
         """An unresolved battle in plain lists. `orders[i]` is the legal order of `units[i]`."""
-        empty = new_battle(len(units), self.chart.province_count, lambda length: [0] * length)
+        empty = new_battle(len(units), self.chart.province_count, [0].__mul__)
         return Battle(
             [self.place_number[unit.province] for unit in units],
             [self.power_number[unit.power] for unit in units],
-            [self.encode(order) for order in orders],
+            list(map(self.encode, orders)),
             *empty[3:],
         )
 
@@ -69,7 +69,7 @@ class Encoding:
         unit = move.unit
         if move.via_convoy:
             return codes.SAIL
-        if unit.kind is UnitKind.FLEET or move.destination in self.board.army_moves[unit.location]:
+        if unit.kind == "F" or move.destination in self.board.army_moves[unit.location]:
             return codes.MOVE
         return codes.CROSS if can_walk(self.board, unit, move.destination) else codes.SAIL
 

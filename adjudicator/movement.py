@@ -5,12 +5,13 @@ from collections.abc import Callable, Sequence
 from adjudicator import codes
 from adjudicator.battle import NO, NOBODY, YES, Battle
 from adjudicator.board import Board
-from adjudicator.convoys import convoy_route
+from adjudicator.convoys import best_route
 from adjudicator.encoding import encoding_of
 from adjudicator.orders import Convoy, Hold, Move, Order, SupportHold, SupportMove, UnitOrder
 from adjudicator.position import Position
 from adjudicator.resolver import SURELY, contests, cutter, obstacle, resolve, strength
 from adjudicator.results import Outcome, Result
+from adjudicator.sea_lanes import Route
 from adjudicator.units import Unit, province_of
 
 Resolver = Callable[[Board, Battle], Battle]
@@ -90,11 +91,11 @@ class Movement:
     def _result(self, index: int, given: bool) -> Result:
         order, battle = self._orders[index], self._battle
         action = battle.action[index]
-        route = self._route(order) if action == codes.SAIL and isinstance(order, Move) else ()
+        route = self._route(index, order) if action == codes.SAIL and isinstance(order, Move) else ()
         outcome: tuple[Outcome, ...] = ()
         reason, by = "", None
         if battle.verdict[index] == NO or (action == codes.HOLD and battle.code[index] != codes.HOLD):
-            word, reason, by = self._failure(index, order)
+            word, reason, by = self._failure(index, order, route)
             outcome = (word,)
         if index in self._dislodger:
             victor = self._units[self._dislodger[index]]
@@ -106,11 +107,11 @@ class Movement:
                 reason += ", with nowhere to retreat"
         return Result(order, outcome, reason, by, route, given)
 
-    def _failure(self, index: int, order: Order) -> _Failure:
+    def _failure(self, index: int, order: Order, route: Route) -> _Failure:
         battle, describe = self._battle, self._board.describe
+        if battle.path[index] == NO:
+            return self._broken_convoy(index, route)
         if isinstance(order, Move):
-            if battle.path[index] == NO:
-                return self._broken_convoy(order)
             blocker = self._units[obstacle(battle, index, SURELY)]
             return Outcome.BOUNCE, f"bounced by {describe(blocker)}", blocker
         if battle.verdict[index] == NO:
@@ -118,34 +119,32 @@ class Movement:
             return Outcome.CUT, f"cut by {describe(attacker)}", attacker
         if isinstance(order, SupportHold):
             return Outcome.VOID, f"{describe(order.supported)} was ordered to move", order.supported
-        assert isinstance(order, SupportMove | Convoy)
+        assert isinstance(order, (SupportMove, Convoy))
         helped = order.army if isinstance(order, Convoy) else order.supported
         place = self._board.place_name(order.destination)
         return Outcome.VOID, f"{describe(helped)} was not ordered to {place}", helped
 
-    def _broken_convoy(self, move: Move) -> _Failure:
-        fleets = {
-            order.unit.province: fleet
-            for fleet, order in enumerate(self._orders)
-            if isinstance(order, Convoy) and order.army == move.unit and order.destination == move.destination
-        }
-        route = convoy_route(move, self._position, self._orders)
+    def _broken_convoy(self, army: int, route: Route) -> _Failure:
+        fleets = self._convoyers(army)
         for sea in route:
+            fleet = self._position.occupants[sea]
             if sea not in fleets:
-                idle = self._position.occupants[sea]
-                return Outcome.NO_CONVOY, f"{self._board.describe(idle)} did not convoy it", idle
-        for sea in route:
+                return Outcome.NO_CONVOY, f"{self._board.describe(fleet)} did not convoy it", fleet
             if fleets[sea] in self._dislodger:
-                sunk = self._units[fleets[sea]]
-                return Outcome.NO_CONVOY, f"{self._board.describe(sunk)} was dislodged", sunk
+                return Outcome.NO_CONVOY, f"{self._board.describe(fleet)} was dislodged", fleet
         return Outcome.NO_CONVOY, "the convoy was part of a paradox, so it failed", None
 
-    def _route(self, move: Move) -> tuple[str, ...]:
-        afloat = [
-            order
-            for index, order in enumerate(self._orders)
-            if isinstance(order, Convoy) and index not in self._dislodger
-        ]
-        route = convoy_route(move, self._position, afloat)
-        served = {order.unit.province for order in afloat if order.army == move.unit}
-        return route if served.issuperset(route) else convoy_route(move, self._position, self._orders)
+    def _route(self, army: int, move: Move) -> Route:
+        """One that carried the army, or else the one that came nearest to."""
+        fleets = self._convoyers(army)
+        if self._battle.path[army] == YES:
+            fleets = {sea: fleet for sea, fleet in fleets.items() if fleet not in self._dislodger}
+        return best_route(move, self._position, frozenset(fleets))
+
+    def _convoyers(self, army: int) -> dict[str, int]:
+        """The fleets ordered to convoy the army, by their seas."""
+        fleets, fleet = {}, self._battle.first_convoyer[army]
+        while fleet != NOBODY:
+            fleets[self._units[fleet].province] = fleet
+            fleet = self._battle.next_in_line[fleet]
+        return fleets

@@ -142,20 +142,21 @@ def obstacle(battle: Battle, unit: int, bar: int) -> int:
 
 @inline_kernel
 def _line_up_moves(chart: Chart, battle: Battle, count: int) -> None:
+    occupant, first_attacker, victor = battle.occupant, battle.first_attacker, battle.victor
     for province in range(chart.province_count):
-        battle.occupant[province] = battle.first_attacker[province] = battle.victor[province] = NOBODY
+        occupant[province] = first_attacker[province] = victor[province] = NOBODY
     for unit in range(count):
-        action = action_of(battle.code[unit])
-        aim = chart.province_of[destination_of(battle.code[unit])]
-        battle.occupant[battle.province[unit]] = unit
+        code = battle.code[unit]
+        action, aim = action_of(code), chart.province_of[destination_of(code)]
+        occupant[battle.province[unit]] = unit
         battle.action[unit] = action
         battle.aim[unit] = aim
         battle.first_supporter[unit] = battle.first_convoyer[unit] = NOBODY
         battle.verdict[unit] = YES
         battle.path[unit] = UNKNOWN if action == SAIL else YES
         if action >= MOVE:
-            battle.next_in_line[unit] = battle.first_attacker[aim]
-            battle.first_attacker[aim] = unit
+            battle.next_in_line[unit] = first_attacker[aim]
+            first_attacker[aim] = unit
 
 
 @inline_kernel

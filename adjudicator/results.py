@@ -18,8 +18,10 @@ class Outcome(StrEnum):
     """With DISLODGED, it had nowhere to retreat; with BOUNCE, two retreats met."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Result:
+    """Treat it as frozen. It is not, only because freezing would take a tenth of an adjudication's time."""
+
     order: Order
     outcome: tuple[Outcome, ...] = ()
     """Empty on success."""

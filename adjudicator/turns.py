@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 from adjudicator.adjustments import resolve_adjustments
 from adjudicator.errors import IllegalOrder, OrderError
 from adjudicator.legal import check_order
 from adjudicator.movement import Movement, Resolver, plain_resolver
-from adjudicator.notation.parser import parse_order
+from adjudicator.notation.canonical import CanonicalReader
+from adjudicator.notation.parser import parse_loosely
 from adjudicator.orders import Order, Waive
 from adjudicator.phase import PhaseKind
 from adjudicator.position import Position
@@ -17,8 +19,12 @@ from adjudicator.retreats import resolve_retreats
 from adjudicator.succession import next_position
 from adjudicator.units import Unit
 
+T = TypeVar("T")
+_Refusals = dict[int, IllegalOrder]
+"""Why legal orders do not count, by their index."""
 
-@dataclass(frozen=True, slots=True)
+
+@dataclass(slots=True)
 class Entry:
     """What became of one written order. It has either a result or an error."""
 
@@ -55,24 +61,28 @@ def adjudicate_text(
 
     The entries follow the input, and end with the orders that stood in for missing ones.
     """
-    written: list[tuple[str, str, Order | OrderError]] = []
+    read = CanonicalReader(position).read
+    entries, accepted, legal = [], [], []
     for name, texts in orders.items():
         power = position.board.power(name).key
         for text in texts:
+            entry = Entry(power, text)
+            entries.append(entry)
             try:
-                written.append((power, text, parse_order(text, position, power)))
+                legal.append(read(text, power) or parse_loosely(text, position, power))
+                accepted.append(entry)
             except OrderError as error:
-                written.append((power, text, error))
-    legal = [order for _, _, order in written if not isinstance(order, OrderError)]
-    counted, surplus = _sift(position, legal)
-    turn = _play(position, counted, centres_to_win, resolver)
-    results = iter(turn.results)
-    refusals = iter(surplus)
-    entries = []
-    for power, text, order in written:
-        refusal = order if isinstance(order, OrderError) else next(refusals)
-        entries.append(Entry(power, text, None, refusal) if refusal else Entry(power, text, next(results)))
-    return turn, entries + [Entry(result.order.power, None, result) for result in results]
+                entry.error = error
+    refusals = _refusals(position, legal)
+    turn = _play(position, _without(refusals, legal), centres_to_win, resolver)
+    for index, refusal in refusals.items():
+        accepted[index].error = refusal
+    counted = _without(refusals, accepted)
+    for entry, result in zip(counted, turn.results, strict=False):
+        entry.result = result
+    return turn, entries + [
+        Entry(result.order.power, None, result) for result in turn.results[len(counted) :]
+    ]
 
 
 def counted_orders(position: Position, orders: Iterable[Order]) -> list[Order]:
@@ -84,43 +94,42 @@ def counted_orders(position: Position, orders: Iterable[Order]) -> list[Order]:
         except IllegalOrder:
             continue
         legal.append(order)
-    return _sift(position, legal)[0]
+    return _without(_refusals(position, legal), legal)
 
 
-def _sift(position: Position, legal: Sequence[Order]) -> tuple[list[Order], list[IllegalOrder | None]]:
-    """The orders that count, and for every order why it does not, or None."""
-    is_winter = position.phase.kind is PhaseKind.ADJUSTMENT
-    refusals = _surplus_adjustments(position, legal) if is_winter else _replaced_orders(legal)
-    return [order for order, refusal in zip(legal, refusals, strict=True) if refusal is None], refusals
+def _without(refusals: _Refusals, items: list[T]) -> list[T]:
+    return [item for index, item in enumerate(items) if index not in refusals] if refusals else items
 
 
-def _replaced_orders(legal: Sequence[Order]) -> list[IllegalOrder | None]:
+def _refusals(position: Position, legal: Sequence[Order]) -> _Refusals:
+    if position.phase.kind is PhaseKind.ADJUSTMENT:
+        return _surplus_adjustments(position, legal)
     provinces = [order.unit.province for order in legal if not isinstance(order, Waive)]
+    if len(set(provinces)) == len(provinces):
+        return {}
     last = {province: index for index, province in enumerate(provinces)}
-    return [
-        None
-        if last[province] == index
-        else IllegalOrder(f"A later order replaced it: {legal[last[province]]}.")
+    return {
+        index: IllegalOrder(f"A later order replaced it: {legal[last[province]]}.")
         for index, province in enumerate(provinces)
-    ]
+        if last[province] != index
+    }
 
 
-def _surplus_adjustments(position: Position, legal: Sequence[Order]) -> list[IllegalOrder | None]:
+def _surplus_adjustments(position: Position, legal: Sequence[Order]) -> _Refusals:
     used: Counter[str] = Counter()
     adjusted: set[str] = set()
-    refusals: list[IllegalOrder | None] = []
-    for order in legal:
+    refusals = {}
+    for index, order in enumerate(legal):
         due = position.adjustment(order.power)
         province = None if isinstance(order, Waive) else order.unit.province
         if province is not None and province in adjusted:
-            refusals.append(IllegalOrder(f"{position.board.place_name(province)} already has an order."))
+            refusals[index] = IllegalOrder(f"{position.board.place_name(province)} already has an order.")
         elif used[order.power] >= abs(due):
             name, kind = position.board.powers[order.power].name, "builds" if due > 0 else "removals"
-            refusals.append(IllegalOrder(f"{name} has no more {kind}: only the first {abs(due)} can count."))
+            refusals[index] = IllegalOrder(f"{name} has no more {kind}: only the first {abs(due)} can count.")
         else:
             used[order.power] += 1
             adjusted.update([province] if province else [])
-            refusals.append(None)
     return refusals
 
 

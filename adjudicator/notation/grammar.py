@@ -91,40 +91,6 @@ _RESERVED = {
 _RESERVED |= {*_KINDS, "build", "builds", "in", "at"}
 
 
-def canonical_reading(text: str, board: Board) -> Reading | None:
-    """The quick way to read the movement orders that programs write."""
-    words = text.split()
-    size = len(words)
-    unit = _canonical_unit(words, 0, board) if size >= 3 else None
-    if unit is None:
-        return None
-    verb = words[2]
-    if size == 3:
-        return Reading(Verb.HOLD, unit) if verb == "H" else None
-    if size == 4:
-        return (
-            Reading(Verb.MOVE, unit, None, (Place(words[3]),))
-            if verb == "-" and words[3] in board.provinces
-            else None
-        )
-    subject = _canonical_unit(words, 3, board)
-    if subject and size == 5 and verb == "S":
-        return Reading(Verb.SUPPORT, unit, subject)
-    if subject and size == 7 and verb in ("S", "C") and words[5] == "-" and words[6] in board.provinces:
-        return Reading(Verb.SUPPORT if verb == "S" else Verb.CONVOY, unit, subject, (Place(words[6]),))
-    return None
-
-
-_CANONICAL_KINDS = {kind.value: kind for kind in UnitKind}
-
-
-def _canonical_unit(words: Sequence[str], at: int, board: Board) -> Place | None:
-    kind = _CANONICAL_KINDS.get(words[at])
-    province, _, coast = words[at + 1].partition("/")
-    is_place = province in board.provinces and (not coast or words[at + 1] in board.fleet_moves)
-    return Place(province, coast, kind) if kind and is_place else None
-
-
 class Grammar:
     """Each rule yields every way to read the words from an index, with the index after them."""
 

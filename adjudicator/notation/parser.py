@@ -7,7 +7,8 @@ from adjudicator.board import Board
 from adjudicator.errors import AmbiguousOrder, IllegalOrder, OrderError, UnreadableOrder, listed
 from adjudicator.legal import check_order
 from adjudicator.notation.binding import bind
-from adjudicator.notation.grammar import Grammar, Leniency, Reading, Verb, canonical_reading
+from adjudicator.notation.canonical import CanonicalReader
+from adjudicator.notation.grammar import Grammar, Leniency, Reading, Verb
 from adjudicator.notation.places import gazetteer_of
 from adjudicator.notation.words import plain, without_decoration, words_of
 from adjudicator.orders import Order
@@ -36,11 +37,13 @@ def parse_order(text: str, position: Position, power: str) -> Order:
     Case, punctuation, full names, abbreviations and most verbs are accepted, and nothing is guessed.
     Raises UnreadableOrder, AmbiguousOrder or IllegalOrder, each with a message for the player.
     """
+    power = position.board.power(power).key
+    return CanonicalReader(position).read(text, power) or parse_loosely(text, position, power)
+
+
+def parse_loosely(text: str, position: Position, power: str) -> Order:
+    """`parse_order` by the full grammar, for a power given by its key."""
     board = position.board
-    if power not in board.powers:
-        power = board.power(power).key
-    if reading := canonical_reading(text, board):
-        return _legal_order(reading, position, power)
     if len(text) > _MAX_LENGTH:
         raise UnreadableOrder("This is too long to be an order.")
     words = words_of(_without_power(plain(text), board, power))
@@ -48,12 +51,6 @@ def parse_order(text: str, position: Position, power: str) -> Order:
         if readings := _readings(words, board, leniency):
             return _only_order(readings, position, power)
     raise _diagnosis(words, position)
-
-
-def _legal_order(reading: Reading, position: Position, power: str) -> Order:
-    order = bind(reading, position, power)
-    check_order(order, position)
-    return order
 
 
 def _without_power(text: str, board: Board, power: str) -> str:
@@ -77,7 +74,9 @@ def _only_order(readings: list[Reading], position: Position, power: str) -> Orde
     errors = []
     for reading in readings:
         try:
-            orders[_legal_order(reading, position, power)] = None
+            order = bind(reading, position, power)
+            check_order(order, position)
+            orders[order] = None
         except OrderError as error:
             errors.append(error)
     if len(orders) > 1:

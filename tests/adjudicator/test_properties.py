@@ -78,7 +78,7 @@ def test_notation_round_trips_by_the_quick_way_and_the_full_grammar(turns):
     for turn in turns:
         for order in given_orders(turn):
             assert parse_order(str(order), turn.before, order.power) == order
-            assert parse_order(str(order).lower(), turn.before, order.power) == order
+            assert parse_order(f"{order}.", turn.before, order.power) == order
 
 
 def test_every_listed_order_is_legal(turns):
