@@ -23,6 +23,7 @@ _BUILT_IN = {
     "dpp": "judgebot.diplomat.dpp.bot:DppBot",
     "best-response": "judgebot.diplomat.search.best_response:BestResponseBot",
     "champion": "judgebot.diplomat.search.champion:Champion",
+    "champion-handmade": "judgebot.diplomat.search.champion:HandmadeChampion",
 }
 
 

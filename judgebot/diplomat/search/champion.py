@@ -1,111 +1,66 @@
 """The strongest bot: equilibrium search over all powers, leaning on what their past orders give away."""
 
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from random import Random
 
-import numpy as np
-from numpy.typing import NDArray
-
 from adjudicator import Board, Order, PhaseKind, units_to_order
-from adjudicator.codes import HOLD
-from adjudicator.compiled import IntArray
-from adjudicator.encoding import encoding_of
+from judgebot.diplomat.book import openings
 from judgebot.diplomat.bot import Bot, Deliberation, Situation, WeighedPlan
-from judgebot.diplomat.observer import friendliness
-from judgebot.diplomat.search.equilibrium import Effort, Solver
-from judgebot.diplomat.search.influence import Influence, handmade_influence
+from judgebot.diplomat.search.equilibrium import Effort
+from judgebot.diplomat.search.knowledge import Knowledge, best_knowledge, handmade_knowledge
 from judgebot.diplomat.search.minor_phases import share_of, weigh_choices
-from judgebot.diplomat.search.opponents import Kind, beliefs
-from judgebot.diplomat.search.regret import Pool, new_pool
+from judgebot.diplomat.search.movement import SolvedPhase
 from judgebot.diplomat.search.rehearsal import rehearsal
-from judgebot.diplomat.search.samples import dumb_plans, random_plans
-from judgebot.diplomat.search.scoring import Goal
-from judgebot.diplomat.search.stage import Stage, orders_of, stage_of
 
-_HABITS = 128
-_LEAST_SEARCHING = 0.05
-"""However dull a power has been, it might search this time."""
-_MOST_REGARD = 0.1
-_STRONG_FEELING = 30.0
 _CHOICES_SHOWN = 8
 
 
 class Champion(Bot):
     def __init__(
-        self, effort: Effort | None = None, influence: Callable[[Board], Influence] = handmade_influence
+        self, effort: Effort | None = None, knowledge: Callable[[Board], Knowledge] = best_knowledge
     ) -> None:
         self._effort = effort or Effort()
-        self._influence = influence
+        self._knowledge = knowledge
 
     def prepare(self, board: Board) -> None:
-        situation = rehearsal(board)
-        Champion(replace(self._effort, evaluations=0), self._influence).weigh(situation, Random(0))
-        share_of(situation.position, situation.power, self._influence(board))
+        situation, knowledge = rehearsal(board), self._knowledge(board)
+        SolvedPhase(situation, [situation.power], knowledge, replace(self._effort, evaluations=0), Random(0))
+        share_of(situation.position, situation.power, knowledge.influence)
 
     def choose(self, situation: Situation, rng: Random) -> Sequence[Order]:
         return self.weigh(situation, rng).orders
 
     def weigh(self, situation: Situation, rng: Random) -> Deliberation:
-        position, power = situation.position, situation.power
-        if position.phase.kind is PhaseKind.MOVEMENT and units_to_order(position, power):
-            plans = self._weigh_moves(situation, rng)
+        position = situation.position
+        if position.phase.kind is PhaseKind.MOVEMENT and units_to_order(position, situation.power):
+            plans = self._book_plans(situation) or self._solve(situation, rng).plans(situation.power)
         else:
-            choices = weigh_choices(position, power, self._influence(position.board))[:_CHOICES_SHOWN]
-            plans = [
-                WeighedPlan(orders, float(rank == 0), value) for rank, (orders, value) in enumerate(choices)
-            ]
+            plans = self._minor_plans(situation)
         chosen = rng.choices(plans, [plan.odds for plan in plans])[0]
         return Deliberation(chosen.orders, tuple(plans))
 
-    def _weigh_moves(self, situation: Situation, rng: Random) -> list[WeighedPlan]:
-        deadline = None if situation.seconds is None else time.monotonic() + situation.seconds
-        position, effort = situation.position, self._effort
-        me = encoding_of(position.board).power_number[situation.power]
-        stage = stage_of(position, rng)
-        kinds = beliefs(position.board, situation.history)
-        searching = np.maximum(kinds[:, Kind.SEARCHING], _LEAST_SEARCHING)
-        searching[me] = 1
-        attention = searching.copy()
-        attention[me] = effort.own_weight
-        pool = new_pool(searching, _habits(situation, stage, kinds), effort.most_plans)
-        appraiser = self._influence(position.board).appraiser(
-            position, max(effort.guesses, effort.own_guesses)
+    def _solve(self, situation: Situation, rng: Random) -> SolvedPhase:
+        return SolvedPhase(
+            situation, [situation.power], self._knowledge(situation.position.board), self._effort, rng
         )
-        goal = Goal(appraiser, _regard(situation, me), np.zeros(0))
-        iterations = Solver(stage, goal, pool, attention, effort).solve(deadline)
-        return self._final_plans(situation, pool, me, iterations)
 
-    def _final_plans(self, situation: Situation, pool: Pool, me: int, iterations: int) -> list[WeighedPlan]:
-        odds = pool.played[me, : pool.size[me]] / pool.played[me, : pool.size[me]].sum()
-        # Rare plans are mostly the solver's noise.
-        odds[odds < min(self._effort.least_odds, odds.max())] = 0
+    def _book_plans(self, situation: Situation) -> list[WeighedPlan]:
+        fitted = self._knowledge(situation.position.board).openings.get(situation.power, {})
+        book = openings(situation.position, situation.power)
         plans = [
-            WeighedPlan(
-                orders_of(pool.plans[row], situation.position, situation.power),
-                float(odds[row] / odds.sum()),
-                float(pool.earned[me, row] / iterations),
-            )
-            for row in range(len(odds))
+            WeighedPlan(opening.orders, *fitted[opening.name]) for opening in book if opening.name in fitted
         ]
-        return sorted(plans, key=lambda plan: (-plan.odds, -plan.value))
+        return sorted(plans, key=lambda plan: -plan.odds)
+
+    def _minor_plans(self, situation: Situation) -> list[WeighedPlan]:
+        influence = self._knowledge(situation.position.board).influence
+        choices = weigh_choices(situation.position, situation.power, influence)[:_CHOICES_SHOWN]
+        return [WeighedPlan(orders, float(rank == 0), value) for rank, (orders, value) in enumerate(choices)]
 
 
-def _habits(situation: Situation, stage: Stage, kinds: NDArray[np.float64]) -> IntArray:
-    """Rows of what each power would do if it does not search, in proportion to our beliefs."""
-    unthinking = kinds[:, : Kind.SEARCHING] / kinds[:, : Kind.SEARCHING].sum(axis=1, keepdims=True)
-    limits = unthinking.cumsum(axis=1)[np.asarray(stage.field.owner)]
-    quantile = (np.arange(_HABITS)[:, None] + 0.5) / _HABITS
-    habits = dumb_plans(situation.position, _HABITS, stage.dice)
-    habits = np.where(quantile < limits[:, Kind.RANDOM], random_plans(stage, _HABITS), habits)
-    return np.where(quantile < limits[:, Kind.ABSENT], HOLD, habits)
+class HandmadeChampion(Champion):
+    """The same search with nothing learned, as the champion plays on a map that it was not trained for."""
 
-
-def _regard(situation: Situation, me: int) -> NDArray[np.float64]:
-    """Others are taken to care a little for their friends and to spite their enemies. We do neither."""
-    feelings = friendliness(situation.position.board, situation.history).matrix
-    regard = _MOST_REGARD * np.tanh(feelings / _STRONG_FEELING)
-    regard[me] = 0
-    np.fill_diagonal(regard, 1)
-    return regard
+    def __init__(self) -> None:
+        super().__init__(knowledge=handmade_knowledge)

@@ -81,7 +81,9 @@ def _move_anywhere(stage: Stage, plan: IntArray, unit: int) -> bool:
     if first == end:
         return False
     move = first + roll(stage.dice, end - first)
-    plan[unit] = HOLD
+    while not chance(stage.dice, menu.appeal[move]):
+        move = first + roll(stage.dice, end - first)
+    _give(stage, plan, unit, HOLD)
     for index in range(menu.first_fleet[move], menu.first_fleet[move + 1]):
         convoy = order_code(CONVOY, destination_of(menu.code[move]), _province(stage, unit))
         _give(stage, plan, menu.fleet[index], convoy)

@@ -96,7 +96,7 @@ def handmade_influence(board: Board, spring: Pull = _AFTER_SPRING, fall: Pull = 
 
 def _table(board: Board, pull: Pull) -> Floats:
     rows, centres, nodes = rows_of(board), sorted(board.centres), nodes_of(board)
-    moves = _moves_to_centres(board)
+    moves = moves_to_centres(board)
     last = len(pull.unit) - 1
     unit = np.array(pull.unit)[np.minimum(moves, last)] * _FADING ** np.maximum(moves - last, 0)
     at_centres = [nodes.number[UnitKind.ARMY, centre] for centre in centres]
@@ -117,7 +117,7 @@ def _table(board: Board, pull: Pull) -> Floats:
 
 
 @cache
-def _moves_to_centres(board: Board) -> IntArray:
+def moves_to_centres(board: Board) -> IntArray:
     """By node and centre. An army may go by sea, at a cost, since otherwise an island's would be worthless."""
     walking, nodes = distances(board), nodes_of(board)
     table = walking.table[[walking.rows[berth] for berth in nodes.berths]].astype(np.int64)

@@ -10,6 +10,7 @@ from adjudicator.codes import CROSS, MOVE, SAIL, order_code
 from adjudicator.compiled import IntArray
 from adjudicator.encoding import encoding_of
 from adjudicator.sea_lanes import Route, SeaLanes
+from judgebot.diplomat.dumb.tables import nodes_of
 
 _ROUTES_TO_A_COAST = 2
 
@@ -20,13 +21,15 @@ class Menu(NamedTuple):
     first_voyage: IntArray
     """By unit: where its moves by convoy begin. They come last."""
     code: IntArray
-    """By move."""
+    """By move, as is `appeal`, the percentage of times that it is tried when drawn."""
+    appeal: IntArray
     first_fleet: IntArray
     """A move's convoy is `fleet[first_fleet[move] : first_fleet[move + 1]]`."""
     fleet: IntArray
 
 
-def menu_of(position: Position) -> Menu:
+def menu_of(position: Position, appeal: IntArray | None) -> Menu:
+    """`appeal` is by node and place."""
     place = encoding_of(position.board).place_number
     index = {unit.province: number for number, unit in enumerate(position.units)}
     afloat: dict[str, set[str]] = {}
@@ -41,10 +44,13 @@ def menu_of(position: Position) -> Menu:
         if unit.kind is UnitKind.ARMY and unit.power in lanes:
             moves += _voyages(unit, lanes[unit.power], position)
         first_move.append(len(moves))
+    starts = np.repeat([nodes_of(position.board).of(unit) for unit in position.units], np.diff(first_move))
+    ends = [place[end] for _, end, _ in moves]
     tables = (
         first_move,
         first_voyage,
         [order_code(action, place[end], 0) for action, end, _ in moves],
+        [100] * len(moves) if appeal is None else appeal[starts, ends],
         list(accumulate((len(route) for _, _, route in moves), initial=0)),
         [index[sea] for _, _, route in moves for sea in route],
     )

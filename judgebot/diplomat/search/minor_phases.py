@@ -40,9 +40,14 @@ def weigh_choices(position: Position, power: str, influence: Influence) -> list[
 
 def share_of(position: Position, power: str, influence: Influence) -> float:
     """The value to the power of a board on which this season's moves have been made."""
+    return float(appraised(position, influence).share[encoding_of(position.board).power_number[power]])
+
+
+def appraised(position: Position, influence: Influence) -> Appraiser:
+    """An appraiser that holds the facts and the shares of such a board."""
     appraiser = influence.appraiser(position, 1)
     _appraise_still(still_stage(position), appraiser)
-    return float(appraiser.share[encoding_of(position.board).power_number[power]])
+    return appraiser
 
 
 def _extensions(kept: Choice, options: dict[str, list[Order]]) -> Iterator[Choice]:

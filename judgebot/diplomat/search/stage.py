@@ -33,10 +33,10 @@ class Stage(NamedTuple):
     """By province: the unit that is there by then."""
 
 
-def stage_of(position: Position, rng: Random) -> Stage:
+def stage_of(position: Position, rng: Random, appeal: IntArray | None = None) -> Stage:
     dice = np.array([dice_seed(rng)], dtype=np.int64)
     stage = still_stage(position)._replace(
-        menu=menu_of(position), dice=dice, battle=battle_for(position.board)
+        menu=menu_of(position, appeal), dice=dice, battle=battle_for(position.board)
     )
     count = len(position.units)
     np.asarray(stage.battle.province)[:count] = np.asarray(stage.atlas.province)[stage.landing]

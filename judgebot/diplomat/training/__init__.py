@@ -1,0 +1,1 @@
+"""Teaches the champion from games: `judgebot train`."""

@@ -1,0 +1,19 @@
+"""How one generation went."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    generation: int
+    lead: float
+    """The challenger's mean score in the trial, less the holder's."""
+    margin: float
+    """Half the width of the lead's 95% interval."""
+    surprise: float
+    """The challenger's error in foretelling the trial's games, which it was not fitted to."""
+    handmade_surprise: float
+
+    @property
+    def promoted(self) -> bool:
+        return self.lead > 0
