@@ -35,6 +35,9 @@ class Action:
         self.symbols: set[Symbol] = set()
         orders = [result.order for result in scene.results]
         self._builds = {order.unit for order in orders if isinstance(order, Build)}
+        # A line that ran under a unit would seem to be that unit's; a name only hides a little of it.
+        self._obstacles = {place.label: 22 for place in geometry.places.values()}
+        self._obstacles |= {self._at(unit): 40 for unit in scene.position.units}
         self._tracks = {
             (result.order.unit.province, province_of(result.order.destination)): self._track(
                 result.order.unit, result.order.destination, result.route
@@ -163,7 +166,7 @@ class Action:
             meeting = min(
                 strokes.trim(attack, 0, 60)[-1], attack[len(attack) // 2], key=lambda at: abs(at - attack[-1])
             )
-            track = strokes.curve(start, meeting, 0.04)
+            track = strokes.curve(start, meeting, self._obstacles, 0.04)
         return ghost + strokes.support(strokes.trim(track, _CLEARANCE, 0), failed=failed)
 
     def _convoy(self, order: Convoy, failed: bool) -> Drawing:
@@ -199,7 +202,7 @@ class Action:
         if self._wraps(origin, destination):
             # A line between two boxes would cross the whole world, so only its last stretch is drawn.
             start = end + (start - end) / abs(start - end) * 150
-        return strokes.curve(start, end, bow)
+        return strokes.curve(start, end, self._obstacles, bow)
 
     def _wraps(self, origin: str, destination: str) -> bool:
         return all(self._geometry.places[province_of(end)].off_board for end in (origin, destination))

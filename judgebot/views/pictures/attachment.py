@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from pathlib import Path
 
@@ -14,6 +15,9 @@ from judgebot.views.pictures.scene import Scene
 
 FORMAT = 1
 """Descriptions wait in the outbox, so a later release must still read this one."""
+
+# The C library keeps freed memory for each thread apart, so every thread that painted would hold 17 MB.
+_STUDIO = ThreadPoolExecutor(1, "pictures")
 
 
 def picture_of(
@@ -47,7 +51,7 @@ def _draw(text: str, directories: tuple[Path, ...]) -> bytes:
     # Imported here, so that the judge, which only describes pictures, loads no image library.
     from judgebot.views.pictures.png import draw_png
 
-    return draw_png(scene_of(text, directories))
+    return _STUDIO.submit(draw_png, scene_of(text, directories)).result()
 
 
 def scene_of(text: str, directories: tuple[Path, ...] = ()) -> Scene:

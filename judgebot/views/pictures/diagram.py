@@ -6,10 +6,11 @@ from numpy.typing import NDArray
 from adjudicator.board import Board
 from judgebot.views.pictures.geometry import Geometry, Place, Spot
 from judgebot.views.pictures.shapes import Point, rectangle
+from judgebot.views.pictures.strokes import Track, curve
 
-_BORDER = 175
+_BORDER = 225
 """The length that each line would like to have."""
-_ELBOW_ROOM = 142
+_ELBOW_ROOM = 185
 _MARGIN = 100
 _NARROWEST = 1200
 
@@ -23,13 +24,19 @@ def diagram_of(board: Board) -> Geometry:
     height = round(np.ptp(points.imag)) + 2 * _MARGIN
     points += complex((width - np.ptp(points.real)) / 2 - points.real.min(), _MARGIN - points.imag.min())
     middles = {code: complex(point) for code, point in zip(codes, points.round(), strict=True)}
+    boxes = dict.fromkeys(middles.values(), 72)
     links = tuple(
-        (middles[code], middles[other])
+        _link(middles[code], middles[other], boxes)
         for code in codes
         for other in sorted(board.borders[code])
         if code < other
     )
     return Geometry(width, height, {code: _place(board, code, middles[code]) for code in codes}, links=links)
+
+
+def _link(start: Point, end: Point, boxes: dict[Point, int]) -> Track:
+    """Goes round the boxes in its way, since a line that ran under one would seem to end there."""
+    return (*curve(start, end, boxes, 0)[:-1:5], end)
 
 
 def _place(board: Board, code: str, middle: Point) -> Place:
@@ -50,7 +57,7 @@ def _distances(board: Board, codes: list[str]) -> NDArray[np.float64]:
     for through in range(len(codes)):
         steps = np.minimum(steps, steps[:, [through]] + steps[[through]])
     # What can't be reached, such as Switzerland, goes to the edge.
-    return np.where(np.isinf(steps), steps[np.isfinite(steps)].max() * 0.7 + 1, steps)
+    return np.where(np.isinf(steps), steps[np.isfinite(steps)].max() * 0.3 + 1, steps)
 
 
 def _lay_out(distances: NDArray[np.float64]) -> _Points:

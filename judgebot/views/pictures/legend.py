@@ -63,10 +63,10 @@ def _chip(position: Position, key: str) -> Drawing:
     livery = liveries(position.board)[key]
     counts = f"{centres} centre{'s' * (centres != 1)}, {units} unit{'s' * (units != 1)}"
     return (
-        Area(rectangle(-25j, 50 + 50j), livery.tint, FAINT_INK, 1),
-        *placed(pieces.unit(UnitKind.ARMY, livery), 25 - 1j, 0.82),
-        Text(f"{position.board.powers[key].name} {centres}", 58 + 1j, 26, INK, "start"),
-        Text(counts, 58 + 22j, 17, FAINT_INK, "start", bold=False),
+        Area(rectangle(-22j, 44 + 46j), livery.tint, FAINT_INK, 1),
+        *placed(pieces.unit(UnitKind.ARMY, livery), 22, 0.78),
+        Text(f"{position.board.powers[key].name} {centres}", 51 + 0j, 25, INK, "start"),
+        Text(counts, 51 + 21j, 16, FAINT_INK, "start", bold=False),
     )
 
 
@@ -86,7 +86,7 @@ def key(symbols: Collection[Symbol], width: int) -> tuple[Drawing, int]:
 
 def _samples() -> Iterable[tuple[Symbol, Drawing, int]]:
     army, fleet = (pieces.unit(kind, _NOBODY) for kind in UnitKind)
-    track = strokes.curve(-36, 36, 0)
+    track = strokes.curve(-36, 36, {}, 0)
     return (
         (Symbol.ARMY, army, 32),
         (Symbol.FLEET, fleet, 42),

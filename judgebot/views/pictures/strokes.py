@@ -1,6 +1,7 @@
 """The lines that stand for orders. Each kind differs from the others in shape as well as in colour."""
 
 import math
+from collections.abc import Mapping
 from itertools import pairwise
 
 from judgebot.views.pictures.palette import CONVOY, FAILURE, FAINT_INK, INK, RETREAT, RETREAT_INK, WHITE
@@ -10,13 +11,28 @@ from judgebot.views.pictures.shapes import Area, Drawing, Line, Outline, Point, 
 Track = tuple[Point, ...]
 """A curve, as points a few pixels apart."""
 
-_STEP = 4
+_DETOURS = (0, 0.14, -0.25, 0.3, -0.41)
 
 
-def curve(start: Point, end: Point, bow: float = 0.1) -> Track:
-    """Bows to its right, so that two units that attack each other don't share a line."""
+def curve(start: Point, end: Point, obstacles: Mapping[Point, float], bow: float = 0.1) -> Track:
+    """Bows to its right, so that two units that attack each other don't share a line.
+
+    It bows further, or the other way, to keep clear of obstacles: points, each with a radius.
+    """
     gap = end - start
-    return _bezier(start, start + gap / 2 + gap * 1j * bow, end)
+    middle = start + gap / 2
+    near = [
+        (point, radius)
+        for point, radius in obstacles.items()
+        if abs(point - middle) < abs(gap) / 2 + radius and point not in (start, end)
+    ]
+
+    def trouble(extra: float) -> float:
+        track = _bezier(start, middle + gap * 1j * (bow + extra), end, 12)
+        hits = (radius * max(0, radius - min(abs(at - point) for at in track)) for point, radius in near)
+        return sum(hits) + 500 * abs(extra)
+
+    return _bezier(start, middle + gap * 1j * (bow + min(_DETOURS, key=trouble)), end)
 
 
 def past(stops: list[Point]) -> Track:
@@ -38,8 +54,8 @@ def past(stops: list[Point]) -> Track:
     return track
 
 
-def _bezier(start: Point, bend: Point, end: Point) -> Track:
-    count = max(8, round((abs(bend - start) + abs(end - bend)) / _STEP))
+def _bezier(start: Point, bend: Point, end: Point, spacing: float = 4) -> Track:
+    count = max(8, round((abs(bend - start) + abs(end - bend)) / spacing))
     times = (step / count for step in range(count + 1))
     return tuple((1 - t) ** 2 * start + 2 * t * (1 - t) * bend + t**2 * end for t in times)
 

@@ -111,5 +111,5 @@ def test_a_board_with_one_more_border_gets_a_diagram_whatever_map_it_names():
     def owner(point):
         return next(code for code, shape in shapes.items() if shape.contains(spot(point)))
 
-    joined = {(owner(start), owner(end)) for start, end in diagram.links}
+    joined = {(owner(link[0]), owner(link[-1])) for link in diagram.links}
     assert joined == {(one, other) for one in shapes for other in board.borders[one] if one < other}

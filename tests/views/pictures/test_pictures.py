@@ -105,6 +105,12 @@ def test_lines_join_what_the_orders_name():
     assert any(title.startswith("A VEN - TYR: bounced") for title in drawings)
 
 
+def test_an_arrow_goes_round_a_unit_that_is_in_its_way():
+    before = position("S1902M", {"ENGLAND": ["A LON"], "FRANCE": ["F ENG"]})
+    (shaft,) = titled(Scene.of_turn(turn(before, FRANCE="F ENG - NTH")))["F ENG - NTH"][0].outline
+    assert min(abs(point - spot("LON").standing) for point in shaft) > 28
+
+
 def test_retreats_and_disbands():
     retreat = Scene.of_turn(turn(BATTLE.after, FRANCE="A BUR - GAS"))
     assert key(retreat) == {"retreat"}
