@@ -85,11 +85,12 @@ def start(table: Table) -> None:
     free = [power for power in table.board.powers if power not in powers]
     bots = dict(zip(office.random.sample(free, len(free)), game.waiting_bots, strict=False))
     game.last_capture = last_capture([], table.position)
-    open_first_phase(table, bots, doubled=bool(game.rules.colours))
+    seat_powers(table, bots)
+    start_clock(table, first=True)
     send_start(table, [reports.starting_position(table.position)])
 
 
-def open_first_phase(table: Table, bots: dict[str, str], *, doubled: bool) -> None:
+def seat_powers(table: Table, bots: dict[str, str]) -> None:
     game = table.game
     for power in table.board.powers:
         taken = power in bots or game.player_of(power)
@@ -99,7 +100,6 @@ def open_first_phase(table: Table, bots: dict[str, str], *, doubled: bool) -> No
         table.credit(power, Dedication(games=1))
     game.waiting_bots, game.status, game.started_at = [], Status.RUNNING, table.office.now
     set_board(table, table.position)
-    start_clock(table, doubled=doubled)
 
 
 def send_start(table: Table, position: Sequence[Part], notes: dict[str, Text] | None = None) -> None:

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 from enum import StrEnum
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
@@ -162,7 +162,7 @@ class Ending(BaseModel, frozen=True):
 
 
 class Game(BaseModel):
-    format: int = 1
+    format: Literal[1] = 1
     name: str
     creator: str = ""
     series: str | None = None

@@ -6,7 +6,7 @@ from random import Random, SystemRandom
 
 from adjudicator import Order, Position, Turn
 from judgebot.diplomat.bot import BotTurn
-from judgebot.judge import bot_seats, importing, timekeeper
+from judgebot.judge import batches, bot_seats, importing, timekeeper
 from judgebot.judge.bulletin import send_bulletin, send_digest
 from judgebot.judge.deadlines import DAY
 from judgebot.judge.founding import open_standing_game
@@ -54,9 +54,10 @@ class Judge:
         return office.letters
 
     def housekeeping(self, now: datetime) -> list[Letter]:
-        """Opens standing games, and sends the control digest and the bulletin when they are due."""
+        """Opens standing games, and sends batched press, the control digest and the bulletin when they are due."""
         office = self._office(now)
         self._open_standing_games(office)
+        batches.release(office, self._repository.take_press_due(now))
         send_digest(office)
         send_bulletin(office)
         return office.letters

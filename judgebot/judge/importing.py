@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from adjudicator import Position, Turn, turn_to_json
 from judgebot.judge.addresses import is_address
-from judgebot.judge.founding import add_member, check_name, new_table, open_first_phase, send_start
+from judgebot.judge.founding import add_member, check_name, new_table, seat_powers, send_start
 from judgebot.judge.game import Role
 from judgebot.judge.office import Office
 from judgebot.judge.options import apply_options, read_centres
@@ -12,6 +12,7 @@ from judgebot.judge.passwords import new_password
 from judgebot.judge.phases import last_capture
 from judgebot.judge.repository import StoredTurn
 from judgebot.judge.rules import Rules
+from judgebot.judge.scheduling import start_clock
 from judgebot.judge.table import Table
 from judgebot.judge.timekeeper import carry_on
 from judgebot.judge.wording import Refusal, Text
@@ -35,7 +36,8 @@ def import_game(
     for number, turn in enumerate(turns, start=1):
         office.repository.add_turn(name, StoredTurn(number, office.now, turn_to_json(turn)))
     notes = {address: _seat(table, power, address) for power, address in people.items()}
-    open_first_phase(table, {}, doubled=False)
+    seat_powers(table, {})
+    start_clock(table)
     send_start(table, [reports.position_status(position, name, game.turn, table.view().marks)], notes)
     carry_on(table, office.now)
 

@@ -123,6 +123,7 @@ def _conclude(session: Session, presence: Presence) -> None:
     orders.close_branches(session)
     if presence.power and table.game.status in (Status.RUNNING, Status.PAUSED) and not presence.stale:
         _settle_error_flag(session, presence.power)
+        _warn_if_delayed(session)
     if table.game.status is Status.FORMING and not vacancies(table.game, table.position):
         table.withdraw(["joining.joined"])
         table.send_announcements()
@@ -146,6 +147,13 @@ def _settle_error_flag(session: Session, power: str) -> None:
     if seat.ready != was_ready or (session.gave_orders and arrived < clock.schedule.deadline):
         clock.last_orders = max(clock.last_orders, arrived)
     lateness.pardon(table, power, arrived)
+
+
+def _warn_if_delayed(session: Session) -> None:
+    """The sender's own Date is too unreliable to refuse orders by, but good enough to warn by."""
+    written, moved = session.incoming.written, session.table.game.moved_at
+    if session.gave_orders and written and moved and written < moved.replace(microsecond=0):
+        session.say(Text("orders.delayed", phase=session.table.position.phase))
 
 
 def _quotable(session: Session, statement: Statement) -> str:

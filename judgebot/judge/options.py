@@ -152,6 +152,12 @@ OPTIONS = (
         ),
     ),
     Option(
+        "SET [NO] BATCH PRESS",
+        "Holds press back and delivers it shuffled, every six hours from midnight UTC and before results, so"
+        " that its timing does not show who wrote it. Press to and from the master goes at once.",
+        _switch("batch_press", "BATCH PRESS", "NO BATCH PRESS"),
+    ),
+    Option(
         "SET OBSERVER ANY | WHITE | NONE",
         "Observers may send what players may, only white broadcasts, or only press to the master.",
         _choice(

@@ -1,5 +1,7 @@
 """What the judge remembers about a person from game to game."""
 
+from typing import Literal
+
 from pydantic import BaseModel, Field
 
 ON_TIME = 3
@@ -34,7 +36,7 @@ class Dedication(BaseModel):
 class Person(BaseModel):
     """Made on first need: nobody has to register."""
 
-    format: int = 1
+    format: Literal[1] = 1
     number: int | None = Field(default=None, exclude=True)
     """Given by the repository when the person is first saved."""
     registration: dict[str, str] = Field(default_factory=dict)

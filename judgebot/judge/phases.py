@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from adjudicator import OrderError, PhaseKind, Position, Turn, adjudicate, orders_due, turn_to_json
 from judgebot.diplomat.analysis import analyse, describe
-from judgebot.judge import endings, people
+from judgebot.judge import batches, endings, people
 from judgebot.judge.confirmation import confirmation
 from judgebot.judge.entry import enter_stored_lines
 from judgebot.judge.filing import file_unchecked_order
@@ -43,6 +43,7 @@ def try_phase(table: Table) -> Turn:
 def run_phase(table: Table) -> None:
     game, office = table.game, table.office
     table.send_announcements()
+    batches.release(office, office.repository.take_press_of(game.name))
     table.actor = None
     _reward_the_punctual(table)
     heading, number, turn = table.heading(), game.turn, try_phase(table)

@@ -1,13 +1,14 @@
 """Who may say what to whom, and how a message looks to each reader."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from adjudicator import Board
+from judgebot.judge.batches import next_batch, release
 from judgebot.judge.game import Member, Role
-from judgebot.judge.repository import NoticeKind
+from judgebot.judge.repository import HeldPress, NoticeKind
 from judgebot.judge.rules import Colour, Faking, ObserverPress
 from judgebot.judge.table import Table
-from judgebot.judge.wording import Refusal, Text, series
+from judgebot.judge.wording import Part, Refusal, Text, series
 from judgebot.letters import Priority
 from judgebot.protocol.press import Audience, PressOptions
 
@@ -67,21 +68,31 @@ def is_anonymous(table: Table, message: Message) -> bool:
     return message.readers != MASTER_ALONE and (hidden or message.colour is Colour.GREY)
 
 
-def deliver(table: Table, message: Message) -> list[Text | str]:
-    """Sends it, and returns the sender's copy. Only a true broadcast enters HISTORY."""
-    subject = table.subject(_topic(table, message))
-    readers = [member for member in table.everyone() if _reads(table, message, member)]
-    masters = [member for member in readers if member.role is Role.MASTER]
-    others = [member for member in readers if member.role is not Role.MASTER]
-    public: list[Text | str] = [_heading(table, message, truthful=False), message.text]
-    table.send(
-        masters, subject, [_heading(table, message, truthful=True), message.text], priority=Priority.PRESS
-    )
-    table.send(others, subject, public, priority=Priority.PRESS)
+def deliver(table: Table, message: Message) -> list[Part]:
+    """Sends it or holds it for its batch, and returns the sender's copy."""
+    office, press, until = table.office, _written(table, message), None
+    private = message.readers == MASTER_ALONE or message.sender.role is Role.MASTER
+    if table.game.rules.batch_press and not private:
+        until = next_batch(office.now)
+        office.repository.hold_press(press, until)
+    else:
+        release(office, [press])
+    sent = Text("press.sent", to=_in_words(table.board, message.readers))
+    return [sent, _heading(table, message, truthful=False), message.text, Text("press.end", until=until)]
+
+
+def _written(table: Table, message: Message) -> HeldPress:
+    """Only a true broadcast enters HISTORY."""
+    subject, letters, notice = table.subject(_topic(table, message)), [], None
+    for members, truthful in ((table.game.masters, True), (table.non_masters(), False)):
+        readers = [member for member in members if _reads(table, message, member)]
+        parts: list[Part] = [table.heading(), _heading(table, message, truthful=truthful), message.text]
+        letters += table.write(readers, subject, parts, Priority.PRESS)
     if message.readers == EVERYONE:
+        public: list[Part] = [_heading(table, message, truthful=False), message.text]
         speaker = table.title_of(message.sender) if message.colour is Colour.WHITE else None
-        table.record(subject, public, NoticeKind.BROADCAST, speaker=speaker)
-    return [Text("press.sent", to=_in_words(table.board, message.readers)), *public, Text("press.end")]
+        notice = replace(table.notice(subject, public, NoticeKind.BROADCAST), speaker=speaker)
+    return HeldPress(table.game.name, tuple(letters), notice)
 
 
 def _readers(board: Board, audience: Audience | None) -> Readers:

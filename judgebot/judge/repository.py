@@ -8,6 +8,7 @@ from typing import Any, Protocol
 
 from judgebot.judge.game import Game, Status
 from judgebot.judge.people import Person
+from judgebot.letters import Letter
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +37,15 @@ class Notice:
     body: str
     speaker: str | None = None
     """For a white broadcast, the power or role that signed it."""
+
+
+@dataclass(frozen=True, slots=True)
+class HeldPress:
+    """One message that waits for its batch."""
+
+    game: str
+    letters: tuple[Letter, ...]
+    notice: Notice | None
 
 
 class Repository(Protocol):
@@ -69,6 +79,13 @@ class Repository(Protocol):
 
     def add_notice(self, game: str, notice: Notice) -> None: ...
     def notices(self, game: str, kinds: Sequence[NoticeKind]) -> Iterator[Notice]: ...
+
+    def hold_press(self, held: HeldPress, until: datetime) -> None: ...
+
+    def take_press_due(self, now: datetime) -> list[HeldPress]:
+        """Removes what it returns, as does `take_press_of`."""
+
+    def take_press_of(self, game: str) -> list[HeldPress]: ...
 
     def add_news(self, at: datetime, text: str) -> None: ...
 

@@ -54,6 +54,7 @@ class Rules(BaseModel):
     colours: tuple[Colour, ...] = (Colour.WHITE,)
     """The usual one first. Empty in a no-press game."""
     partial: bool = True
+    batch_press: bool = False
     faking: Faking = Faking.NEVER
     observer_press: ObserverPress = ObserverPress.ANY
 

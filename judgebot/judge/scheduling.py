@@ -2,28 +2,16 @@
 
 from dataclasses import replace
 
+from adjudicator import PhaseKind
 from judgebot.judge.deadlines import Absence, Schedule, schedule_phase
 from judgebot.judge.game import Clock, Member, Role, Stage
 from judgebot.judge.table import Table
 
 
-def schedule_from_now(table: Table, *, doubled: bool = False) -> Schedule:
-    """The times that the phase would get if it opened now. Deadlines never move backwards."""
-    game, office = table.game, table.office
-    return schedule_phase(
-        office.now,
-        table.timing,
-        office.settings.zone,
-        previous=game.clock.schedule if game.clock else None,
-        absences=_absences(table),
-        doubled=doubled,
-        strict_grace=game.rules.strict_grace,
-    )
-
-
-def start_clock(table: Table, *, doubled: bool = False) -> None:
+def start_clock(table: Table, *, first: bool = False) -> None:
+    """A game's first phase follows the Move row whatever its kind, with twice as long if there is press."""
     now = table.office.now
-    table.game.clock = Clock(schedule=schedule_from_now(table, doubled=doubled), set_at=now, last_orders=now)
+    table.game.clock = Clock(schedule=_schedule_from_now(table, first=first), set_at=now, last_orders=now)
 
 
 def reschedule(table: Table, schedule: Schedule) -> None:
@@ -39,10 +27,24 @@ def reschedule(table: Table, schedule: Schedule) -> None:
 
 
 def give_fresh_time(table: Table, *, keep_earliest: bool = False) -> None:
-    schedule = schedule_from_now(table)
+    schedule = _schedule_from_now(table)
     if keep_earliest:
         schedule = replace(schedule, earliest=table.clock.schedule.earliest)
     reschedule(table, schedule)
+
+
+def _schedule_from_now(table: Table, *, first: bool = False) -> Schedule:
+    """The times that the phase would get if it opened now. Deadlines never move backwards."""
+    game, office = table.game, table.office
+    return schedule_phase(
+        office.now,
+        game.rules.timings[PhaseKind.MOVEMENT] if first else table.timing,
+        office.settings.zone,
+        previous=game.clock.schedule if game.clock else None,
+        absences=_absences(table),
+        doubled=first and bool(game.rules.colours),
+        strict_grace=game.rules.strict_grace,
+    )
 
 
 def _absences(table: Table) -> list[Absence]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from datetime import tzinfo
 
 from adjudicator import Board, Position, position_from_json, position_to_json
 from judgebot.judge.deadlines import Timing
@@ -116,10 +117,22 @@ class Table:
         picture: Attachment | None = None,
         heading: Text | None = None,
     ) -> None:
+        """`heading` is for `::` lines other than those of now."""
+        self.office.letters += self.write(
+            readers, subject, [heading or self.heading(), *parts], priority, picture
+        )
+
+    def write(
+        self,
+        readers: Iterable[Member | str],
+        subject: str,
+        parts: Sequence[Part],
+        priority: Priority,
+        picture: Attachment | None = None,
+    ) -> list[Letter]:
         """A letter for each address of each reader, in that reader's time zone."""
-        parts = [heading or self.heading(), *parts]
-        bodies: dict[object, str] = {}
-        written: set[str] = set()
+        bodies: dict[tzinfo, str] = {}
+        letters: dict[str, Letter] = {}
         for reader in readers:
             zone = self.office.zone_of(reader)
             if zone not in bodies:
@@ -127,11 +140,17 @@ class Table:
             wanted = isinstance(reader, Member) and reader.pictures is not Pictures.NONE
             pictures = (picture,) if picture and wanted else ()
             for address in [reader] if isinstance(reader, str) else reader.addresses:
-                if address.lower() not in written:
-                    written.add(address.lower())
-                    self.office.letters.append(
-                        Letter(address, subject, bodies[zone], priority, self.game.name, attachments=pictures)
-                    )
+                letter = Letter(
+                    address, subject, bodies[zone], priority, self.game.name, attachments=pictures
+                )
+                letters.setdefault(address.lower(), letter)
+        return list(letters.values())
+
+    def notice(
+        self, subject: str, parts: Sequence[Part], kind: NoticeKind, phase: str | None = None
+    ) -> Notice:
+        body = render_parts(parts, self.office.settings.zone)
+        return Notice(self.office.now, phase or str(self.position.phase), kind, subject, body)
 
     def record(
         self,
@@ -140,12 +159,9 @@ class Table:
         kind: NoticeKind = NoticeKind.NOTICE,
         *,
         phase: str | None = None,
-        speaker: str | None = None,
     ) -> None:
         """Adds to HISTORY, which anyone can read."""
-        body = render_parts(parts, self.office.settings.zone)
-        notice = Notice(self.office.now, phase or str(self.position.phase), kind, subject, body, speaker)
-        self.office.repository.add_notice(self.game.name, notice)
+        self.office.repository.add_notice(self.game.name, self.notice(subject, parts, kind, phase))
 
     def add_news(self, text: Part) -> None:
         if self.game.rules.listed:

@@ -5,11 +5,14 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 
+from pydantic import TypeAdapter
+
 from judgebot.judge.game import CONTROL, UNFINISHED, Game, Status
 from judgebot.judge.people import Person
-from judgebot.judge.repository import Notice, NoticeKind, StoredTurn
+from judgebot.judge.repository import HeldPress, Notice, NoticeKind, StoredTurn
 from judgebot.store.times import moment
 
+_HELD_PRESS = TypeAdapter(HeldPress)
 _INDEXED = ("status", "listed", "creator", "series", "bot_seats", "wake_at", "thinking", "moved_at")
 _SAVE = f"""
     INSERT INTO games (name, {", ".join(_INDEXED)}, state) VALUES (?, {"?, " * len(_INDEXED)}?)
@@ -121,6 +124,18 @@ class SqliteGames:
         )
         return (Notice(moment(at), phase, NoticeKind(kind), *rest) for at, phase, kind, *rest in rows)
 
+    def hold_press(self, held: HeldPress, until: datetime) -> None:
+        self._run(
+            "INSERT INTO held_press (game, until, record) VALUES (?, ?, ?)",
+            (held.game, until.timestamp(), _HELD_PRESS.dump_json(held).decode()),
+        )
+
+    def take_press_due(self, now: datetime) -> list[HeldPress]:
+        return self._take_press("until <= ?", now.timestamp())
+
+    def take_press_of(self, game: str) -> list[HeldPress]:
+        return self._take_press("game = ?", game)
+
     def add_news(self, at: datetime, text: str) -> None:
         self._run("INSERT INTO judge_news (at, text) VALUES (?, ?)", (at.timestamp(), text))
 
@@ -160,6 +175,12 @@ class SqliteGames:
 
     def count_people(self) -> int:
         return self._count("SELECT count(DISTINCT person) FROM people_addresses")
+
+    def _take_press(self, condition: str, value: object) -> list[HeldPress]:
+        rows = self._run(f"SELECT record FROM held_press WHERE {condition}", (value,)).fetchall()
+        if rows:
+            self._run(f"DELETE FROM held_press WHERE {condition}", (value,))
+        return [_HELD_PRESS.validate_json(row[0]) for row in rows]
 
     def _count(self, query: str, *values: object) -> int:
         return int(self._run(query, values).fetchone()[0])

@@ -147,6 +147,7 @@ def test_the_variant_can_change_before_the_start(club):
 @pytest.mark.parametrize("variant", variant_names())
 def test_every_variant_can_be_played_and_reported(club, variant):
     club.send("gm", f"CREATE ?alpha gmpw {variant} gunboat", "BECOME MASTER", "SET BOTS ALL random")
+    assert club.view().deadline.ctime() == "Mon Jan 15 23:30:00 2024"
     club.think(4)
     assert club.view().turn >= 5
     body = club.send("henry", "LIST alpha", "SUMMARY alpha").reply.body

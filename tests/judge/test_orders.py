@@ -120,6 +120,24 @@ def test_orders_that_crossed_with_the_results_are_not_taken_for_the_next_phase(g
     assert "Vienna -> Galicia" in reply.body
 
 
+def test_orders_that_were_delayed_on_their_way_are_not_taken_in_silence(game):
+    written = game.now
+    game.advance(hours=1)
+    game.master("PROCESS")
+    assert "dated before F1901M opened" in game.player("A", "Vie-Gal", written=written).reply.body
+    assert "dated before" not in game.player("A", "Vie-Gal", written=game.now).reply.body
+
+
+def test_a_fleet_in_the_ice_neither_needs_an_order_nor_stands_in_for_one(club):
+    club.start("SET BOTS 8 hold", options="loeb9", letters="R")
+    club.set_position(
+        {"variant": "loeb9", "phase": "F1901M", "units": {"RUSSIA": ["F ARC", "A MOS", "A WAR"]}}
+    )
+    club.player("R", "F Arc H", "A Mos H")
+    assert "Orders not received" in club.player("R").reply.body
+    assert "Orders not received" not in club.player("R", "A War H").reply.body
+
+
 def test_arrival_in_whole_seconds_does_not_make_a_prompt_mail_stale(game):
     game.advance(milliseconds=400)
     game.master("PROCESS")

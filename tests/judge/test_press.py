@@ -163,3 +163,21 @@ def test_only_a_master_can_read_all_press_and_players_cannot_mute_broadcasts(clu
 def test_a_power_that_is_left_out_cannot_listen_in_as_an_observer(club):
     start(club).send("frank", "OBSERVE alpha other")
     assert not press(club, "PRESS TO ALL BUT R").to("frank")
+
+
+def test_batched_press_waits_for_its_hour_or_for_the_results(club):
+    start(club, "SET BATCH PRESS", "SET GREY")
+    assert press(club, "BROADCAST").recipients == {"alice"}
+    assert press(club, "PRESS TO M").to("gm")
+    noon = club.now.replace(hour=12, minute=0)
+    assert not club.advance(until=noon.replace(hour=11, minute=59))
+    assert club.view().public_press() == []
+    assert club.advance(until=noon).about("Broadcast").recipients == EVERYONE - {"alice"}
+    assert [one.at for one in club.view().public_press()] == [noon]
+    for number in range(10):
+        press(club, "PRESS TO R", text=str(number))
+    *messages, results = club.master("PROCESS").to("frank")
+    order = [letter.body[-2] for letter in messages]
+    assert sorted(order) == list("0123456789") != order
+    assert results.subject.endswith("Results")
+    assert not club.advance(days=1)

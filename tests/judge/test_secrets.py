@@ -97,3 +97,9 @@ def test_guessing_in_the_players_own_name_is_stopped_by_a_code_that_only_they_se
     code = re.search(r"in its subject: (\w+)", mail.reply.body)[1]
     assert club.player("A", subject=f"orders {code}").reply.game == "alpha"
     assert code not in club.send("alice", "SIGNON Aalpha guess", reply_to="spy@example.org").text
+
+
+def test_a_player_cannot_lift_the_gunboat_to_see_who_has_joined(club):
+    club.send("alice", "CREATE ?alpha pwalice gunboat")
+    club.send("bob", "SIGNON ?alpha pwbob gunboat", "SET NOT VARIANT gunboat", "LIST", "HISTORY")
+    assert "alice" not in club.sent.to("bob").text

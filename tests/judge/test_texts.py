@@ -41,6 +41,7 @@ def test_every_text_is_used_and_gets_exactly_the_values_that_it_needs():
 def test_the_command_reference_is_current():
     text = (
         environment()
+        .overlay(autoescape=False)
         .from_string(Path(__file__).with_name("commands.md.j2").read_text())
         .render(
             sections=catalogue.SECTIONS,

@@ -54,6 +54,8 @@ def variant(session: Session, statement: Statement) -> None:
     board, gunboat = founding.read_variant(session.office, statement.argument.split())
     if (statement.keyword != "VARIANT" and board) or not (board or gunboat):
         raise Refusal("settings.variant_usage")
+    if statement.keyword != "VARIANT" and len(game.members) > 1 and not session.by_master:
+        raise Refusal("settings.joined_anonymously")
     if board and len(board.powers) < len(game.players) + len(game.waiting_bots):
         raise Refusal("settings.too_many_players", seats=len(board.powers))
     if board:

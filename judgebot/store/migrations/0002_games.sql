@@ -39,6 +39,15 @@ CREATE TABLE game_notices (
 );
 CREATE INDEX game_notices_by_game ON game_notices (game, id);
 
+-- Press that waits for its batch.
+CREATE TABLE held_press (
+    game TEXT NOT NULL REFERENCES games (name) ON DELETE CASCADE,
+    until REAL NOT NULL,
+    record TEXT NOT NULL
+);
+CREATE INDEX held_press_by_time ON held_press (until);
+CREATE INDEX held_press_by_game ON held_press (game);
+
 -- Events that wait for the next control digest.
 CREATE TABLE judge_news (
     id INTEGER PRIMARY KEY,
