@@ -59,5 +59,11 @@ def _lines(body, whole):
     def sort_retreats(match):
         return f"{match[1]} {' or '.join(sorted(' '.join(match[2].split()).split(' or ')))}."
 
-    lines = re.sub(r"(can retreat to)\s([^.]*)\.", sort_retreats, body).replace(",\n" + " " * 11, ", ").splitlines()
-    return {line for line in lines if line.strip() and (whole or line.startswith("::") or _FIXED_LINE.match(line))}
+    lines = (
+        re.sub(r"(can retreat to)\s([^.]*)\.", sort_retreats, body)
+        .replace(",\n" + " " * 11, ", ")
+        .splitlines()
+    )
+    return {
+        line for line in lines if line.strip() and (whole or line.startswith("::") or _FIXED_LINE.match(line))
+    }

@@ -52,7 +52,9 @@ def step_at(time):
 def read_dialogue(number):
     (path,) = shared_path("judge-mail/dialogues").glob(f"{number:02}-*.txt")
     blocks, bodies = [], {}
-    for kind, title, text in re.findall(r"^={8} (\w+) ?(.*?)\n(.*?)(?=^={8} |\Z)", path.read_text(), re.M | re.S):
+    for kind, title, text in re.findall(
+        r"^={8} (\w+) ?(.*?)\n(.*?)(?=^={8} |\Z)", path.read_text(), re.M | re.S
+    ):
         if kind != "MAIL":
             blocks.append(Block(kind, title, text))
             continue
@@ -166,8 +168,12 @@ class Replay:
             Unit(power.upper(), UnitKind(kind), places[name])
             for power, kind, name in re.findall(r"^(\w+): +(A|F)(?:rmy|leet) (.*)\.$", listing, re.M)
         ]
-        owners = re.findall(r"^(\w+): +([^.]*)\.", listing.split("supply centers:")[1].split("Unowned")[0], re.M)
-        centres = {places[name]: power.upper() for power, names in owners for name in re.split(r",\s+", names)}
+        owners = re.findall(
+            r"^(\w+): +([^.]*)\.", listing.split("supply centers:")[1].split("Unowned")[0], re.M
+        )
+        centres = {
+            places[name]: power.upper() for power, names in owners for name in re.split(r",\s+", names)
+        }
         position = Position(BOARD, Phase.parse(re.search(r"Deadline: (\w+)", listing)[1]), units, centres)
         self.club.set_position(position, self.game)
 

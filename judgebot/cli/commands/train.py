@@ -24,7 +24,9 @@ app = typer.Typer()
 
 @app.command()
 def train(
-    folder: Annotated[Path, typer.Argument(help="For the games, weights and curve. Give it again to resume.")],
+    folder: Annotated[
+        Path, typer.Argument(help="For the games, weights and curve. Give it again to resume.")
+    ],
     generations: Annotated[int, typer.Option(min=1, help="Rounds of practice, fitting and trial.")] = 8,
     games: Annotated[int, typer.Option(min=0, help="Practice games in a generation.")] = 126,
     trial_games: Annotated[int, typer.Option(min=2, help="Games that decide a promotion.")] = 42,
@@ -34,9 +36,13 @@ def train(
     variant: Annotated[str, typer.Option(help="The variant to learn.")] = "standard",
     records: Annotated[
         list[Path] | None,
-        typer.Option(exists=True, help="Also learn from this game, or folder of games, as EXPORT writes them."),
+        typer.Option(
+            exists=True, help="Also learn from this game, or folder of games, as EXPORT writes them."
+        ),
     ] = None,
-    workers: Annotated[int | None, typer.Option(min=1, help="Processes to use; by default, one a core.")] = None,
+    workers: Annotated[
+        int | None, typer.Option(min=1, help="Processes to use; by default, one a core.")
+    ] = None,
     cluster: Annotated[str | None, typer.Option(help="The address of a Dask scheduler to play on.")] = None,
     variants: VariantDirs = None,
 ) -> None:
@@ -52,7 +58,14 @@ def train(
 
         def player(fixtures: "Sequence[Fixture]") -> "Iterable[tuple[Fixture, GameResult]]":
             playing = play_all(executor, fixtures)
-            return track(playing, "Playing", len(fixtures), console=console, transient=True, disable=not console.is_terminal)
+            return track(
+                playing,
+                "Playing",
+                len(fixtures),
+                console=console,
+                transient=True,
+                disable=not console.is_terminal,
+            )
 
         options = [f"--{key.replace('_', '-')}={value}" for key, value in vars(terms).items()]
         options += [f"--records={path.name}" for path in records or ()]

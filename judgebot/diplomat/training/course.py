@@ -45,7 +45,12 @@ class Course:
     """Keeps all its work in `folder`, and carries on from whatever it finds there."""
 
     def __init__(
-        self, folder: Path, terms: Terms, player: Player, records: Sequence[Sequence[Turn]], directories: Sequence[Path]
+        self,
+        folder: Path,
+        terms: Terms,
+        player: Player,
+        records: Sequence[Sequence[Turn]],
+        directories: Sequence[Path],
     ) -> None:
         self._folder, self._terms, self._player = folder, terms, player
         self._directories = tuple(directories)
@@ -95,8 +100,12 @@ class Course:
     def _challenger(self, path: Path, generation: int) -> Knowledge:
         if not path.exists():
             lessons = [*self._given, *(lesson for lessons in self._played for lesson in lessons)]
-            influence = fit_influence(self.board, lessons, np.random.default_rng([self._terms.seed, generation]))
-            fitted = Knowledge(influence, fit_appeal(self.board, lessons), fit_openings(self.board, lessons, influence))
+            influence = fit_influence(
+                self.board, lessons, np.random.default_rng([self._terms.seed, generation])
+            )
+            fitted = Knowledge(
+                influence, fit_appeal(self.board, lessons), fit_openings(self.board, lessons, influence)
+            )
             write_knowledge(path, fitted, self.board)
         if (knowledge := read_knowledge(path, self.board)) is None:
             raise ValueError(f"{path} was learned on another map: the variant has changed since.")
@@ -132,7 +141,9 @@ class Course:
         if not file.exists():
             file.write_text(json.dumps(terms) + "\n", encoding="utf-8")
         saved = json.loads(file.read_bytes())
-        if changed := [f"{key} was {saved.get(key)}" for key, value in terms.items() if saved.get(key) != value]:
+        if changed := [
+            f"{key} was {saved.get(key)}" for key, value in terms.items() if saved.get(key) != value
+        ]:
             raise ValueError(f"{self._folder} holds a different training: {', '.join(changed)}.")
 
 

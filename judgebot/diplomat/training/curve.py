@@ -17,13 +17,17 @@ def draw_curve(reports: Sequence[Report], path: Path) -> None:
     pen = ImageDraw.Draw(image)
     pen.font = ImageFont.load_default(14)
     leads = [(report.lead, report.margin, report.promoted) for report in reports]
-    _panel(pen, 0, "Challenger's score less the holder's, by generation (95% intervals; filled: promoted)", leads)
+    _panel(
+        pen, 0, "Challenger's score less the holder's, by generation (95% intervals; filled: promoted)", leads
+    )
     gains = [(1 - report.surprise / report.handmade_surprise, 0.0, report.promoted) for report in reports]
     _panel(pen, _PANEL_HEIGHT, "Part of the hand-made value's error removed, on unseen games", gains)
     image.save(path)
 
 
-def _panel(pen: ImageDraw.ImageDraw, offset: int, title: str, points: Sequence[tuple[float, float, bool]]) -> None:
+def _panel(
+    pen: ImageDraw.ImageDraw, offset: int, title: str, points: Sequence[tuple[float, float, bool]]
+) -> None:
     low = min(0.0, *(value - margin for value, margin, _ in points))
     high = max(0.01, *(value + margin for value, margin, _ in points))
     top, bottom = offset + _TOP, offset + _PANEL_HEIGHT - _BOTTOM

@@ -20,7 +20,10 @@ def open_executor(workers: int | None, cluster: str | None) -> Iterator[Executor
         return
     # Only the parent answers an interrupt, so that it can stop in good order.
     pool = ProcessPoolExecutor(
-        workers or usable_cores(), multiprocessing.get_context("spawn"), signal.signal, (signal.SIGINT, signal.SIG_IGN)
+        workers or usable_cores(),
+        multiprocessing.get_context("spawn"),
+        signal.signal,
+        (signal.SIGINT, signal.SIG_IGN),
     )
     try:
         yield pool
