@@ -18,6 +18,7 @@ _MEANT = {
     "windows-874": "cp874",
     "windows-31j": "cp932",
     "shift_jis": "cp932",
+    "sjis": "cp932",
     "gb2312": "gb18030",
     "gbk": "gb18030",
     "ks_c_5601-1987": "cp949",
@@ -43,7 +44,7 @@ def to_text(data: bytes, label: str | None = None) -> str:
 
 
 def _codec(label: str, data: bytes) -> str:
-    label = label.strip("\"' \t").lower()
+    label = label.strip("\"' \t").lower().removeprefix("x-")
     if label in _WESTERN or _NOT_A_CHARSET.search(label):
         return "utf-8"
     if label == "utf-16":

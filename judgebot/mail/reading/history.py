@@ -10,6 +10,7 @@ WINDOW = 8
 _LONGEST = 400
 
 _ADDRESS = re.compile(r"\w@[\w-]+(?:\.\w|>)")
+_MAILBOX = re.compile(r"(?:<|\[mailto:)[^<>\s@]+@[^<>\s]+[>\]]")
 _TIME = re.compile(r"(?<![\d+-])\d{1,2}[:h]\d\d(?!\d)|\b20\d\d\b.{1,12}\b\d{1,2}\.\d\d\b")
 _DATE = re.compile(r"(?<!\d)20\d\d(?!\d)|\b\d{1,2}[/.-]\d{1,2}[/.-]\d\d\b")
 _WROTE = re.compile(
@@ -18,11 +19,13 @@ _WROTE = re.compile(
     re.IGNORECASE,
 )
 _BARE_ATTRIBUTION = re.compile(
-    r"(?!(?:as|i|we)\b)(?:\S+ ){1,4}(?:wrote|writes|schrieb|écrit) ?:|Quoting .*:", re.I
+    r"(?!(?:as|i|we)\b)(?:\S+ ){1,4}(?:wrote|writes|schrieb|écrit) ?:|Quoting .*:|.*\w>(?: \S+){1,2} ?:",
+    re.IGNORECASE,
 )
 _DIVIDER = re.compile(
     r"[-_=]{2,} ?[^-_=]{0,30}(?:origin|forward|reply|replied|ursprüng|weitergeleit|transfér|reenviad|inoltrat"
     r"|oorspronk|doorgestuurd|ursprung|oprindel|opprinnel|alkuperä|orygin|původ|исходн|пересыл|原始|元の|원본"
+    r"|eredeti|αρχικ|özgün|orijinal|pôvod|izvor|вихідн|оригин|оригін|מקורי|الأصلي|转发|轉寄|転送"
     r"|wrote)[^-_=]{0,30}[-_=]{2,}|\W.{0,40}reply above this line|begin forwarded message:|:: ?judge:",
     re.IGNORECASE,
 )
@@ -69,7 +72,13 @@ def attribution_length(ahead: Sequence[str]) -> int:
             return length
         if not (_DATE.search(text) or _TIME.search(text) or _ADDRESS.search(text)):
             break
-    return 0
+    return int(_is_attribution_without_colon(ahead[0][:_LONGEST])) if ahead else 0
+
+
+def _is_attribution_without_colon(line: str) -> bool:
+    if line.startswith(">") or looks_like_command(line):
+        return False
+    return bool(_MAILBOX.search(line) and _DATE.search(line) and (_TIME.search(line) or _WROTE.search(line)))
 
 
 def _is_attribution(text: str) -> bool:
@@ -89,11 +98,15 @@ def _is_header_block(ahead: Sequence[str]) -> bool:
         return True
     fields = [field for field in map(_FIELD.fullmatch, ahead[:6]) if field and not is_order(field[0])]
     labels = [field[1] for field in fields]
-    if _FROM.fullmatch(first[1]) or _OTHER.fullmatch(first[1]):
-        adjoining = len(ahead) > 1 and _FIELD.fullmatch(ahead[1])
-        if adjoining and any(map(_FROM.fullmatch, labels)) and any(map(_OTHER.fullmatch, labels)):
-            return True
-    # In any other language: three fields in a row, with a time and a date or address among them.
+    if len(fields) < 2 or fields[1][0] != ahead[1]:
+        return False
+    is_known = _FROM.fullmatch(first[1]) or _OTHER.fullmatch(first[1])
+    if is_known and any(map(_FROM.fullmatch, labels)) and any(map(_OTHER.fullmatch, labels)):
+        return True
+    # In any other language: a sender with a field below it, or three fields in a row with a time among them.
+    names_sender = _MAILBOX.search(first[2]) and not re.search(r"\d", first[1])
+    if names_sender or (_FROM.fullmatch(first[1]) and _TIME.search(fields[1][2])):
+        return True
     values = " ".join(field[2] for field in fields)
     in_a_row = [field[0] for field in fields[:3]] == list(ahead[:3]) and len(fields) >= 3
     return in_a_row and bool(_TIME.search(values) and (_ADDRESS.search(values) or _DATE.search(values)))

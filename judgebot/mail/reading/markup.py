@@ -24,12 +24,17 @@ _BLOCK = re.compile(
 _VOID = re.compile(r"area|base|br|col|embed|hr|img|input|link|meta|source|wbr")
 _HIDDEN = re.compile(
     r"display\s*:\s*none|visibility\s*:\s*hidden|mso-list\s*:\s*ignore|\shidden(?:\s*=|\s*$|\s\w+=)"
-    r"|text-decoration(?:-line)?\s*:\s*line-through"
+    r"|text-decoration(?:-line)?\s*:\s*line-through|mso-hide\s*:\s*all"
+    r"""|(?:font-size|max-height|opacity)\s*:\s*0(?:p[xt]|em)?\s*[;!"']"""
 )
 _UNSEEN_TAGS = ("template", "xml", "del", "s", "strike")  # An order that was struck out is not meant.
 _QUOTE = re.compile(r"yahoo_quoted|protonmail_quote|zmail_extra|type=.?cite|name=.?quote\b")
+_QUOTE_BAR = re.compile(r"border-left\s*:(?!\s*(?:0|none|medium none))")
 _MERE_INDENT = re.compile(r"border\s*:\s*(?:none|medium)\s*[;\"']")
-_HISTORY = re.compile(r"divrplyfwdmsg|reference-message-container|olk_src_body_section|moz-forward-container")
+_HISTORY = re.compile(
+    r"divrplyfwdmsg|reference-message-container|olk_src_body_section|moz-forward-container"
+    r"|border:\s*none;\s*border-top:\s*solid"  # Outlook's line above the old mail
+)
 _SIGNATURE = re.compile(r"""\b(?:id|class)=["']?[\w -]{0,60}signature""")
 _KEEPS_LINES = re.compile(r"white-space(?:-collapse)?\s*:\s*(?:pre|break-spaces)")
 _SOURCE_SPACE = re.compile(r"[ \t\r\n\f]+")
@@ -48,7 +53,7 @@ class _Element:
 
 
 def visible_text(source: str) -> str:
-    page = _Page()
+    page = _Page(has_blockquote="<blockquote" in source.lower())
     for number, token in enumerate(_TOKEN.finditer(source)):
         if number > MAX_TOKENS:
             raise Unreadable(f"Your mail has over {MAX_TOKENS:,} pieces of HTML. Send plain text.")
@@ -63,7 +68,8 @@ def visible_text(source: str) -> str:
 
 
 class _Page:
-    def __init__(self) -> None:
+    def __init__(self, *, has_blockquote: bool) -> None:
+        self._has_blockquote = has_blockquote
         self.lines: list[str] = []
         self._pieces: list[str] = []
         self._line_is_quoted = False
@@ -112,13 +118,21 @@ class _Page:
 
     def _element(self, tag: str, attributes: str) -> _Element:
         parent = self._open[-1]
-        indented = _MERE_INDENT.search(attributes) and "border-left" not in attributes
         return _Element(
             tag,
             parent.hidden or tag in _UNSEEN_TAGS or bool(_HIDDEN.search(attributes)),
-            parent.quoted or (tag == "blockquote" and not indented) or bool(_QUOTE.search(attributes)),
+            parent.quoted or self._quotes(tag, attributes),
             parent.keeps_lines or tag == "pre" or bool(_KEEPS_LINES.search(attributes)),
         )
+
+    def _quotes(self, tag: str, attributes: str) -> bool:
+        if _QUOTE.search(attributes):
+            return True
+        if tag == "blockquote":
+            return "border-left" in attributes or not _MERE_INDENT.search(attributes)
+        # Where Gmail's wrapper holds a blockquote, the rest of it is what was typed between the quotes.
+        wraps_old_mail = "gmail_quote" in attributes and not self._has_blockquote
+        return tag == "div" and (wraps_old_mail or bool(_QUOTE_BAR.search(attributes)))
 
     def _begin(self, tag: str, attributes: str) -> None:
         if tag == "br":

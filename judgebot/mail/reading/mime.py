@@ -17,6 +17,8 @@ _PART_HEADER_BYTES = 4000
 _MEDIA_TYPE = re.compile(r"[\w.+-]+/[\w.+-]+")
 _PARAMETER = re.compile(r"""[;\s]([\w-]+)(?:\*\d*\*?)?\s*=\s*(?:"([^"]*)"|([^;\s]*))""")
 _BASE64_LINE = re.compile(rb"\s*+[A-Za-z0-9+/=]*+\s*+")
+_META_CHARSET = re.compile(rb"""<meta[^>]{0,200}charset=["']?([\w-]+)""", re.IGNORECASE)
+_HTML_DOCUMENT = re.compile(rb"\s*<(?:!doctype html|html)\b", re.IGNORECASE)
 _PADDED_SOFT_BREAK = re.compile(rb"=[ \t]++(?=\r?\n)")
 
 
@@ -34,7 +36,8 @@ class Part:
             data = _from_base64(data) or data
         elif self.encoding == "quoted-printable":
             data = binascii.a2b_qp(_PADDED_SOFT_BREAK.sub(b"=", data))
-        return to_text(data, self.parameters.get("charset"))
+        meta = _META_CHARSET.search(data, 0, 2000) if self.media_type == "text/html" else None
+        return to_text(data, self.parameters.get("charset") or (meta[1].decode() if meta else None))
 
 
 def text_parts(headers: Headers, body: bytes) -> list[Part]:
@@ -63,6 +66,8 @@ def _leaves(headers: Headers, body: bytes, depth: int, counter: Iterator[int]) -
     name = _parameters(headers.first("content-disposition")).get("filename") or parameters.get("name", "")
     if name.lower().endswith(".txt"):
         media_type = "text/plain"
+    elif media_type == "text/plain" and _HTML_DOCUMENT.match(body):
+        media_type = "text/html"
     attached = bool(name) or "attachment" in headers.keywords("content-disposition")
     encoding = min(headers.keywords("content-transfer-encoding"), default="")
     yield Part(media_type, parameters, attached, encoding, body)

@@ -19,11 +19,11 @@ from judgebot.protocol.script import closes_text, is_command, opens_text, read_k
 
 MAX_LINES = 5000
 
-_SIGNATURES = ("-- ", "--\xa0")  # RFC 3676, section 4.3
 _SENTENCE_WORDS = 10
 _SHORTEST_WRAPPED = 60
 # A row of a table ends with a bar too, and GroupWise puts its attribution between arrows.
-_QUOTE = re.compile(r">(?!>> .*>>>\s*$)|\| (?!.*\|\s*$)")
+# Some clients put the author's initials before the mark; `LON> NTH` is an order.
+_QUOTE = re.compile(r">(?!>> .*>>>\s*$)|&gt;|\|(?!.*\|\s*$)|[A-Z]{1,3}>+ (?![\w/]{3,6}\s*$)")
 _ALSO_ENGLISH = re.compile(r"[Hh]ello|[Ll]og ?in|[Pp]lay|[Ww]atch|[Cc]reate [^?]")
 
 
@@ -53,6 +53,7 @@ class _Reader:
         self._lines: list[str] = []
         self._commands: list[str] = []
         self._held: list[str] = []
+        self._signons: set[str] = set()
         self._sentence: list[str] = []
         self._last_kept = -2
         self._below_sign_off = False
@@ -74,7 +75,7 @@ class _Reader:
             return index + 1
         self._count_line()
         if self._is_script(line):
-            return self._take(index)
+            return len(self._clean) if self._begins_old_script(line) else self._take(index)
         if self._ends_reading(index):
             return len(self._clean)
         if length := attribution_length(self._ahead(index)):
@@ -92,6 +93,11 @@ class _Reader:
         if is_client_signature(line):
             return False
         return (is_surely_command if self._below_sign_off else looks_like_command)(line) or is_order(line)
+
+    def _begins_old_script(self, line: str) -> bool:
+        """The same SIGNON again, below a farewell or prose, is the last mail, however it was introduced."""
+        set_apart = self._below_sign_off or bool(self._held)
+        return set_apart and read_keyword(line)[0] == "SIGNON" and line.lower() in self._signons
 
     def _is_attempt(self, index: int) -> bool:
         """Whether a line that we cannot place should reach the judge, to be read there or called an error."""
@@ -125,8 +131,10 @@ class _Reader:
 
     def _take(self, index: int) -> int:
         line = self._clean[index]
-        if read_keyword(line)[0] == "SIGNON" and self._only_greeted():
-            self._lines, self._commands, self._held = [], [], []
+        if read_keyword(line)[0] == "SIGNON":
+            if self._only_greeted():
+                self._lines, self._commands, self._held = [], [], []
+            self._signons.add(line.lower())
         self._keep(index)
         if opens_text(line):
             index = self._take_text(index)
@@ -177,9 +185,7 @@ class _Reader:
     def _last_of_open_text(self, opener: int) -> int:
         """It stops above a footer, unless orders follow: the judge must see those, to refuse the press."""
         end = opener + 1
-        while end < len(self._clean) and not (
-            self._ends_reading(end) or attribution_length(self._ahead(end))
-        ):
+        while end < len(self._clean) and not self._ends_open_text(end):
             end += 1
         last = end - 1
         for index in range(end - 1, opener, -1):
@@ -190,8 +196,21 @@ class _Reader:
                 break
         return last
 
+    def _ends_open_text(self, index: int) -> bool:
+        """A bare `--` may be the writer's own, with more of the press below it."""
+        if self._typed[self._numbers[index]] == "--":
+            return False
+        return self._ends_reading(index) or bool(attribution_length(self._ahead(index)))
+
     def _ends_reading(self, index: int) -> bool:
-        return self._typed[self._numbers[index]] in _SIGNATURES or starts_history(self._ahead(index))
+        return self._begins_signature(index) or starts_history(self._ahead(index))
+
+    def _begins_signature(self, index: int) -> bool:
+        """RFC 3676, section 4.3. Many clients drop the mark's space, but a bare `--` may also part orders."""
+        typed = self._typed[self._numbers[index]]
+        following = self._clean[index + 1 : index + 2]
+        parts_orders = typed == "--" and any(is_order(line) or is_surely_command(line) for line in following)
+        return typed.strip() == "--" and not parts_orders
 
     def _ahead(self, index: int) -> list[str]:
         """The next lines. Where an address was wrapped before its `>`, that line is no quote."""

@@ -39,6 +39,9 @@ ATTRIBUTIONS = [
     f"---- On Sun, 01 Mar 2026 18:12:00 +0000 {JUDGE} wrote ---",
     f"------- Original Message -------\nOn Sunday, March 1st, 2026 at 18:12, {JUDGE} wrote:",
     "---- Judge wrote ----",
+    f"{JUDGE} kirjutas:",
+    f"On Sun, 1 Mar 2026 at 18:12, {JUDGE} wrote",
+    f"2026-03-01 18:12 GMT+01:00 {JUDGE}",
 ]
 HEADER_BLOCKS = [
     f"________________________________\nFrom: {JUDGE}\nSent: 01 March 2026 18:12\nSubject: dppa",
@@ -55,6 +58,10 @@ HEADER_BLOCKS = [
     f"---------- Forwarded message ---------\nFrom: {JUDGE}\nDate: Sun, 1 Mar 2026 at 18:12",
     "-----Ursprüngliche Nachricht-----",
     "-----Mensaje original-----",
+    "-----Αρχικό μήνυμα-----",
+    "Feladó: Judge\nElküldve: 2026. március 1., vasárnap 18:12",
+    f"Saatja: {JUDGE}\nSaadetud: pühapäev, 1. märts 2026\nAdressaat: England",
+    "Dari: Judge [mailto:judge@example.org]\nPerihal: dppa",
     "##- Please type your reply above this line -##",
     f">>> {JUDGE} 3/1/2026 6:12 PM >>>",
     f"{JUDGE}\n01/03/2026 18:12\n\nTo\nEngland",
@@ -87,6 +94,9 @@ ENDINGS = [
     "England",
     "--\nBob\nList keeper, Example Games Club",
     "-- \nA lvp-wal\nLIST",
+    " --  \nA lvp-wal\nLIST",
+    "--\nBob\nA lvp-wal\nSET WAIT",
+    "JB> F lon-eng\nJB> SIGNOFF\n&gt; F edi-nth\n|A lvp-wal",
     "==========\nIf you are not the addressee, delete this.\nSign on to our portal\nVersion: 2026.1",
     "This message and any attachment are confidential and meant for the addressee alone.",
     "\nBob Smith\n10 High Street, London",
@@ -131,7 +141,36 @@ def test_the_end_of_a_letter_is_no_order(ending):
     assert read(mail(f"{NEW}\n{ending}\n")).lines == ORDERS
 
 
+@pytest.mark.parametrize("between", ["________", "Sent from my iPhone", "\nWhat I sent before"])
+def test_the_same_signon_further_down_is_the_old_mail(between):
+    assert read(mail(f"{NEW}\n{between}\n{ORDERS[0]}\nF lon-eng")).lines == ORDERS
+
+
+@pytest.mark.parametrize(("between", "signon"), [("", ORDERS[0]), ("________", "SIGNON Eother secret")])
+def test_a_second_signon_can_still_be_meant(between, signon):
+    assert read(mail(f"{NEW}\n{between}\n{signon}\nSET WAIT")).lines == (*ORDERS, signon, "SET WAIT")
+
+
+def test_html_that_is_labelled_as_plain_text_is_read():
+    assert read(mail(f"<html><body>{NEW_DIVS}</body></html>")).lines == ORDERS
+
+
+def test_html_may_name_its_own_charset():
+    page = '<meta charset="koi8-r"><p>BROADCAST<p>привет<p>ENDPRESS'.encode("koi8-r")
+    assert read(mail(page, Content_Type="text/html")).lines == ("BROADCAST", "привет", "ENDPRESS")
+
+
+def test_a_charset_may_have_its_unofficial_name():
+    body = NEW.replace("-", "–").encode("mac-roman")
+    assert read(mail(body, Content_Type="text/plain; charset=x-mac-roman")).lines == ORDERS
+
+
 HTML = {
+    "gmail, with no blockquote": f'{NEW_DIVS}<div class="gmail_quote">F lon-eng</div>',
+    "a bar beside the quote": f'<div style="border-left:1px solid #ccc">F lon-eng</div>{NEW_DIVS}',
+    "outlook, any language": f'{NEW_DIVS}<div style="border:none;border-top:solid 1pt">X</div>F lon-eng',
+    "too small to see": f'{NEW_DIVS}<p style="font-size:0">F lon-eng<p style="mso-hide:all">F edi-nth',
+    "small but visible": f'<div style="font-size:0.9em;opacity:0.8;border-left:0">{NEW_DIVS}</div>',
     "gmail": f'<div dir="ltr">{NEW_DIVS}<span class="gmail_signature_prefix">-- </span><br>'
     '<div class="gmail_signature">LIST</div></div>',
     "gmail, first line bare": f"<div>{ORDERS[0]}{''.join(f'<div>{line}</div>' for line in ORDERS[1:])}</div>",
