@@ -148,6 +148,7 @@ class Service:
             if report != (site.records.fact(TROUBLE) or ""):
                 with site.transaction():
                     site.records.set_fact(TROUBLE, report)
+                self._intake.error = None  # storing works again, and no mail may come to show it
 
     def _trouble(self) -> dict[str, str]:
         """What is failing, in words for anyone, and why, in words for the operator."""

@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 MIGRATIONS = Path(__file__).with_name("migrations")
-_PATIENCE_MS = 10_000
+_PATIENCE_MS, _IMPATIENCE_MS = 5000, 20
 _STORAGE_FAULTS = {
     sqlite3.SQLITE_BUSY,
     sqlite3.SQLITE_CANTOPEN,
@@ -45,7 +45,7 @@ def open_database(path: Path) -> sqlite3.Connection:
 
 @contextmanager
 def transaction(connection: sqlite3.Connection) -> Iterator[None]:
-    connection.execute("BEGIN IMMEDIATE")
+    _begin(connection)
     try:
         yield
         connection.execute("COMMIT")
@@ -53,6 +53,16 @@ def transaction(connection: sqlite3.Connection) -> Iterator[None]:
         # SQLite rolls back by itself on some faults, such as a full disk.
         if connection.in_transaction:
             connection.execute("ROLLBACK")
+
+
+def _begin(connection: sqlite3.Connection) -> None:
+    """After one wait in vain for the lock, the next are short, or the daemon could not even answer 451."""
+    patience = _IMPATIENCE_MS
+    try:
+        connection.execute("BEGIN IMMEDIATE")
+        patience = _PATIENCE_MS
+    finally:
+        connection.execute(f"PRAGMA busy_timeout = {patience}")
 
 
 @contextmanager
@@ -72,11 +82,12 @@ def savepoint(connection: sqlite3.Connection) -> Iterator[None]:
 
 def erase_journal(connection: sqlite3.Connection) -> bool:
     """Empties the write-ahead log, where deleted rows linger. False if a reader is in the way."""
+    (patience,) = connection.execute("PRAGMA busy_timeout").fetchone()
     connection.execute("PRAGMA busy_timeout = 0")
     try:
         return not connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
     finally:
-        connection.execute(f"PRAGMA busy_timeout = {_PATIENCE_MS}")
+        connection.execute(f"PRAGMA busy_timeout = {patience}")
 
 
 def is_storage_fault(error: BaseException) -> bool:

@@ -3,10 +3,11 @@
 import os
 import resource
 import smtplib
+import sqlite3
 import threading
 import time
 from collections import Counter
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from datetime import timedelta
 from random import Random
 
@@ -98,12 +99,29 @@ def test_sigkill_at_random_moments(tmp_path):
     random = Random(KILLS)
     with Daemon(tmp_path, config="[limits]\nreplies_per_hour = 100000") as daemon:
         with playing(daemon) as players:
-            for _ in range(KILLS):
+            for kill in range(KILLS):
                 players.wait_for_more(random.randrange(6))
                 time.sleep(random.uniform(0, 0.1))
                 daemon.kill()
+                if kill % 10 == 0:  # and once more while it starts
+                    daemon.launch()
+                    time.sleep(random.uniform(0, 1))
+                    daemon.kill()
                 daemon.start()
         assert_each_took_effect_once(daemon, players)
+
+
+@pytest.mark.timeout(90)
+def test_a_database_that_another_program_keeps_locked(tmp_path):
+    with Daemon(tmp_path, clock=None) as daemon:
+        with closing(sqlite3.connect(daemon.data / "judgebot.db")) as intruder:
+            intruder.execute("BEGIN IMMEDIATE")
+            for _ in range(20):  # Waiting out the lock each time would take minutes.
+                with pytest.raises(smtplib.SMTPDataError) as refusal:
+                    daemon.mail(MASTER, "VERSION")
+                assert refusal.value.smtp_code == 451
+        wait_until(lambda: "Trouble" not in daemon.command("status"), "status to clear")
+        daemon.ask(MASTER, "VERSION")
 
 
 def test_a_full_disk(tmp_path):
