@@ -7,23 +7,28 @@ from dataclasses import replace
 
 from adjudicator import Move, Order, OrderError, PhaseKind, Position, Waive, parse_order
 from judgebot.client.desk import Desk
-from judgebot.client.seat import Dialect, Plan
+from judgebot.client.requests import Answered
+from judgebot.client.seat import Dialect, Plan, Request
 from judgebot.protocol.order_writer import complete_orders
 from judgebot.protocol.reading import Report
 
 MOST_MISMATCHES = 5
 
 
-def check_confirmation(desk: Desk, report: Report, serial: int | None) -> None:
-    """`serial` is that of the mail which the report answers, if it says."""
+def check_confirmation(desk: Desk, report: Report, answer: Answered | None) -> None:
     seat, plan, planned = desk.seat, desk.seat.plan, desk.planned()
-    if not (plan and plan.serial and planned) or report.paused or (serial or plan.serial) < plan.serial:
+    if not (plan and plan.serial and planned) or report.paused:
         return
     position, power, sent = planned
     if report.phase not in (None, position.phase):
         return
     missing = _missing(desk.seat.dialect, report, position, power, sent)
     if missing is None:
+        return
+    if answer and answer.serial < plan.serial:
+        if plan.confirmed and answer.request is Request.ORDERS and (missing or report.errors):
+            # Older orders were held up on the way, and may have replaced those that were confirmed.
+            plan.confirmed, plan.serial, seat.errand = False, 0, None
         return
     if _lists_other_units(report, position, power):
         seat.suspicion = "the Judge's confirmation lists other units than the position that we hold"

@@ -28,7 +28,7 @@ def is_refusal(desk: Desk, report: Report, answer: Answered | None) -> bool:
 
 def answer_refusal(desk: Desk, report: Report, answer: Answered | None) -> None:
     seat = desk.seat
-    if answer and answer.serial < seat.serial:
+    if answer and (answer.serial < seat.serial or (seat.errand and not seat.errand.tries)):
         return  # a later try is under way
     entering = seat.stage is Stage.ENTERING and seat.dialect is Dialect.NJUDGE
     words = _variant_words(report) if entering and seat.letter is None else None
@@ -36,10 +36,25 @@ def answer_refusal(desk: Desk, report: Report, answer: Answered | None) -> None:
         seat.stage = Stage.REGISTERING
     elif words and words != (seat.variant_words or "standard") and _first_time(desk, "variant"):
         seat.variant_words, seat.errand = words, None
+    elif answer and _has_another_letter(desk):
+        seat.errand = None
     else:
         desk.alert("sign-on", "The Judge refused its request.", report.text)
         if seat.errand:
             seat.errand.tries = max(seat.errand.tries, MOST_TRIES - _TRIES_AFTER_REFUSAL)
+
+
+def _has_another_letter(desk: Desk) -> bool:
+    """In a gunboat game njudge names our power only in the start mail. Without it, each must be tried."""
+    seat, board = desk.seat, desk.tracker.board
+    if seat.letter or seat.stage is not Stage.PLAYING or board is None:
+        return False
+    if _first_time(desk, "letters"):
+        letters = [power.letter for power in board.powers.values()]
+        seat.possible_letters = "".join(sorted(letters, key=(seat.preferences + "".join(letters)).index))
+    else:
+        seat.possible_letters = seat.possible_letters[1:]
+    return bool(seat.possible_letters)
 
 
 def _variant_words(refusal: Report) -> str | None:
@@ -54,6 +69,8 @@ def follow(desk: Desk, report: Report, answer: Answered | None) -> None:
     """Moves the seat on, given a believed report that is no refusal."""
     seat = desk.seat
     seat.letter = _own_letter(desk, report) or seat.letter
+    if seat.possible_letters and report.signed_on and answer == Answered(Request.ENTER, seat.serial):
+        seat.letter = seat.letter or seat.possible_letters[0]
     request = answer.request if answer else None
     if (
         seat.stage is Stage.REGISTERING
@@ -77,7 +94,7 @@ def _shows_us_in(desk: Desk, report: Report, request: Request | None) -> bool:
 def _own_letter(desk: Desk, report: Report) -> str | None:
     board = desk.tracker.board
     names = [name for name, address in report.listing.players if address == desk.address.lower()]
-    if report.signed_on and report.confirmation:
+    if report.confirmation and (report.signed_on or report.topic is Topic.NOTICE):  # such as a reminder
         names += [unit.power for unit in report.confirmation.units]
     powers = [board.find_power(name) for name in (report.selected or "", *names)] if board else []
     return next((power.letter for power in powers if power), None)

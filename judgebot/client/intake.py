@@ -103,7 +103,7 @@ def _believe(desk: Desk, report: Report, answer: Answered | None) -> None:
         return
     entering.follow(desk, report, answer)
     _note_heard(desk, report, news)
-    check_confirmation(desk, report, answer.serial if answer else None)
+    check_confirmation(desk, report, answer)
 
 
 def _settle(desk: Desk, listing: Report) -> None:

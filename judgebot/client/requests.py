@@ -50,7 +50,7 @@ def compose(desk: Desk, request: Request, tries: int) -> Letter:
 
 
 def _sign_on(seat: Seat) -> str:
-    return f"SIGNON {seat.letter}{seat.game} {seat.password}"
+    return f"SIGNON {seat.letter or seat.possible_letters[0]}{seat.game} {seat.password}"
 
 
 def _registration(desk: Desk) -> list[str]:
@@ -73,6 +73,8 @@ def _entry(desk: Desk, tries: int) -> list[str]:
     # Someone who is only advised must go on getting the reports.
     readers = ",".join(filter(None, (desk.address, desk.home.keeper if seat.advice else None)))
     redirect = [f"SET ADDRESS {readers}"] if seat.advice or seat.entry is Entry.ADOPT else []
+    if seat.possible_letters and not seat.letter:
+        return [_sign_on(seat)]
     if seat.entry is Entry.ADOPT:
         return [_sign_on(seat), *redirect, listing]
     if seat.entry is Entry.TAKE_OVER:

@@ -132,6 +132,8 @@ class Seat:
     """Mails sent since the position last changed."""
     remedies: list[str] = field(default_factory=list)
     """What has been tried against a refused sign-on."""
+    possible_letters: str = ""
+    """The powers that could still be the seat's, while it has to find its own by signing on."""
 
     trouble: str = ""
     told: list[str] = field(default_factory=list)

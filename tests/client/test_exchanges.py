@@ -78,6 +78,16 @@ def test_a_confirmation_that_differs_gets_the_orders_again(seats, wrong):
     assert seats.seat().plan.confirmed
 
 
+def test_older_orders_that_overtake_confirmed_ones_are_replaced_at_once(seats):
+    (first,) = adopt(seats)
+    wrong = [*ON_FILE[:2], "Army Ruhr -> Kiel."]
+    (second,) = confirm(seats, first, wrong)
+    confirm(seats, second)
+    (third,) = confirm(seats, first, wrong, "[Error Flag] ")
+    assert order_lines(third.body) == ORDERS
+    assert confirm(seats, third) == []
+
+
 def test_a_refused_order_is_spelt_out_and_then_replaced(seats):
     refusal = [ON_FILE[0], "Fleet Mid-Atlantic Ocean, No Order Processed.", ON_FILE[2]]
     (first,) = adopt(seats)

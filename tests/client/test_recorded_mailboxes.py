@@ -42,33 +42,35 @@ def test_every_phase_is_ordered_without_list_though_every_third_mail_comes_twice
     assert (seats.seat().stage is Stage.OVER) == positions(game)[-1].over
 
 
-def answer(seats, letter, position, deadline):
-    """As njudge would, for a game that stands at this position."""
-    seat = seats.seat()
-    head = f":: Judge: TEST  Game: {seat.game}  Variant: {position.board.name} Gunboat\n"
+def answer(seats, letter, truth, position, deadline):
+    """As njudge would, for a gunboat game that stands at this position."""
+    game, own = truth["game"], truth["letter"]
+    head = f":: Judge: TEST  Game: {game}  Variant: {position.board.name} Gunboat\n"
     head += f":: Deadline: {position.phase} {deadline:%a %b %d %Y %H:%M:%S %z}\n\n"
-    status = reports.position_status(position, seat.game, 1) if asks_for_list([letter]) else ""
-    code = f"TEST:{seat.game} - {position.phase}" if "SIGNON" in letter.body else "TEST"
-    return seats.deliver(f"Re: {code} {letter.subject}", head + status)
+    status = reports.position_status(position, game, 1) if asks_for_list([letter]) else ""
+    if f"SIGNON {own}{game} " in letter.body:
+        return seats.deliver(f"Re: TEST:{game} - {position.phase} {letter.subject}", head + status)
+    refusal = "Your request could not be completed.\n" * ("SIGNON" in letter.body)
+    return seats.deliver(f"Re: TEST {letter.subject}", head + status + refusal)
 
 
-@pytest.mark.parametrize("game", ["v1898", "britain"])
-def test_lost_results_are_made_up_for_by_a_timer_before_their_deadline(tmp_path, game):
-    mails = mailbox(game)[0]
-    for lost in (index for index, mail in enumerate(mails) if mail.subject.endswith("Results")):
-        (tmp_path / str(lost)).mkdir()
-        seats, _, _ = seated(tmp_path / str(lost), game)
-        for mail in mails[:lost]:
-            seats.now = mail.written
-            deliver(seats, mail)
-        position, deadline = (
-            positions(game)[lost],
-            read_report(mails[lost].subject, mails[lost].text).deadline,
-        )
-        seats.wait(mails[lost].written)
-        while seats.seat().plan.phase != str(position.phase):
-            letters = seats.wait(seats.next_time())
-            while letters and seats.seat().plan.phase != str(position.phase):
-                letters = answer(seats, letters[-1], position, deadline)
-        assert seats.now < deadline - timedelta(hours=4), mails[lost].subject
-        assert seats.client.desk(seats.seat(), seats.now).tracker.position == position
+@pytest.mark.parametrize("game", GAMES)
+def test_a_lost_start_or_result_is_made_up_for_by_a_timer_before_its_deadline(tmp_path, game):
+    seats, mails, power = seated(tmp_path, game)
+    truth = mailbox(game)[1]
+    for mail, position in zip(mails, positions(game), strict=True):
+        if mail.subject.endswith(("Results", "Game Starting")) and not position.over:
+            intact, deadline = seats.seat(), read_report(mail.subject, mail.text).deadline
+            # The last to join gets the start before the reply that lets them in.
+            letters = deliver(seats, mails[1]) if mail is mails[0] else seats.wait(mail.written)
+            while not (plan := seats.seat().plan) or plan.phase != str(position.phase):
+                assert seats.now < deadline - timedelta(hours=4), mail.subject
+                letters = (
+                    answer(seats, letters[-1], truth, position, deadline)
+                    if letters
+                    else seats.wait(seats.next_time())
+                )
+            assert seats.client.desk(seats.seat(), seats.now).planned()[:2] == (position, power)
+            seats.store.save(intact)
+        seats.now = mail.written
+        deliver(seats, mail)

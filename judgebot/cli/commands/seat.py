@@ -80,6 +80,8 @@ def add(
             _place(site, seat)
         address = seat.address(site.config.mail.address)
         typer.echo(f"Added seat {seat.id}, in '{seat.game}' at {seat.judge}. Its address is {address}")
+        if address.endswith("@localhost"):
+            typer.echo("That follows the daemon's address: set `mail.address`, or give `serve` --address.")
         if not site.config.keeper:
             typer.echo("The config names no `keeper`, so only the log and `seat list` will tell of trouble.")
 

@@ -24,11 +24,12 @@ _SELECTED = re.compile(
 _RESIGNED = re.compile(r"^Resignation: ([\w-]+)|has resigned (?:\S+ )?as ([\w-]+) in game", _FLAGS)
 _FORMING = re.compile(r"is (?:still )?waiting for \d{1,3} (?:more )?players?\b", _FLAGS)
 _ERRORS = re.compile(r"\b\d{1,4} errors? encountered|Erroneous orders:", _FLAGS)
+_SUMMARY = re.compile(r"^Summary of game", _FLAGS | re.MULTILINE)
 _BEFORE_ANY_GAME = 1980
 
 
 def add_notices(report: Report, headers: Headers) -> None:
-    prose = " ".join(report.text.split())
+    prose = " ".join(_announcements(report).split())
     # A reply's Subject repeats the request's, so it is no evidence.
     subject = "" if headers.topic is Topic.REPLY else headers.wording
     report.late = "you are late" in headers.prefix or subject.lower().startswith("diplomacy deadline missed")
@@ -41,7 +42,15 @@ def add_notices(report: Report, headers: Headers) -> None:
     report.signed_on = headers.topic is Topic.REPLY and headers.game_in_subject
     _add_deadline(report, headers, subject, prose)
     _add_rollback(report, f"{subject} {prose}")
-    _add_ending(report, headers, subject, prose)
+    _add_ending(report, headers, subject, " ".join(report.text.split()))
+
+
+def _announcements(report: Report) -> str:
+    """Leaves out where people's words can stand unmarked: postal press in results, a comment in SUMMARY."""
+    if report.results is None:
+        return _SUMMARY.split(report.text)[0]
+    ending = " ".join(report.text.partition(report.results.text)[2].split())
+    return deadline[0] if (deadline := _DEADLINE.search(ending)) else ""
 
 
 def _add_deadline(report: Report, headers: Headers, subject: str, prose: str) -> None:

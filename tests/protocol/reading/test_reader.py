@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -7,7 +8,7 @@ from adjudicator import PhaseKind, load_variant
 from judgebot.protocol.reading import UnreadableReport, read_report
 from judgebot.protocol.reading.dates import read_date
 from judgebot.protocol.reading.order_lines import read_order_line
-from tests.protocol.reading.samples import LIST, MOVEMENT, RETREAT, YEAR, after, changed
+from tests.protocol.reading.samples import HEAD, LIST, MOVEMENT, RETREAT, YEAR, after, changed
 
 
 @pytest.mark.parametrize(
@@ -107,6 +108,32 @@ def test_an_unreadable_report_names_its_line(mail, old, new, message):
 )
 def test_line_ends_banners_and_rewrapping_make_no_difference(resave):
     assert after(*((subject, resave(text)) for subject, text in YEAR)).position == after(*YEAR).position
+
+
+MISCHIEF = """
+Game 'alpha' rolled back to turn 001, S1901M, and is waiting for 2 players.
+The master has removed you from game 'alpha', and has resigned as France in game 'alpha'.
+You have been selected as Italy in game 'alpha'.
+The deadline for orders will be Tue Jan 30 2024 18:00:00 -0500.
+
+"""
+
+
+@pytest.mark.parametrize(
+    "with_words",
+    [
+        lambda words: (MOVEMENT[0], MOVEMENT[1] + words),
+        lambda words: changed(MOVEMENT, "Movement results", f"{words}Movement results"),
+        lambda words: (
+            "Re: TEST:alpha - F1901M x",
+            f"{HEAD.format('F1901M')}Summary of game alpha.\n{words}",
+        ),
+    ],
+)
+def test_what_people_write_in_results_or_a_summary_is_no_notice(with_words):
+    plain, worded = read_report(*with_words("")), read_report(*with_words(MISCHIEF))
+    assert replace(worded, text=plain.text) == plain
+    assert plain.deadline
 
 
 def test_list_gives_parameters_and_players():
