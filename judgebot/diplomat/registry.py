@@ -7,7 +7,7 @@ from judgebot.diplomat.bot import Bot
 
 ENTRY_POINT_GROUP = "judgebot.bots"
 
-DEFAULT_BOT = "dumb"
+DEFAULT_BOT = "champion"
 QUICK_BOT = "quick"
 """Answers at once and needs no compiler: its orders go in when another bot fails."""
 
@@ -25,6 +25,7 @@ _BUILT_IN = {
     "champion": "judgebot.diplomat.search.champion:Champion",
     "champion-handmade": "judgebot.diplomat.search.champion:HandmadeChampion",
 }
+_RUNGS = {"easy": "dumb", "medium": "dpp", "hard": "champion"}
 
 
 class UnknownBot(ValueError):
@@ -34,6 +35,7 @@ class UnknownBot(ValueError):
 @cache
 def _sources() -> dict[str, EntryPoint]:
     sources = {name: EntryPoint(name, target, ENTRY_POINT_GROUP) for name, target in _BUILT_IN.items()}
+    sources |= {rung: sources[name] for rung, name in _RUNGS.items()}
     for plug_in in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda point: point.name):
         sources.setdefault(plug_in.name.lower(), plug_in)
     return sources

@@ -6,21 +6,16 @@ Other bots are measured against it, so its choices must not change. A test pins 
 from collections.abc import Sequence
 from random import Random
 
-import numpy as np
-
 from adjudicator import Board, Order, PhaseKind, units_to_order
 from adjudicator.encoding import encoding_of
 from judgebot.diplomat.bot import Bot, Situation
 from judgebot.diplomat.dumb.bot import DumbBot
-from judgebot.diplomat.dumb.engine import compiled_engine
 from judgebot.diplomat.search.climb import best_reply
-from judgebot.diplomat.search.influence import handmade_influence
+from judgebot.diplomat.search.greed import GUESSES, greedy_goal
 from judgebot.diplomat.search.rehearsal import rehearsal
 from judgebot.diplomat.search.samples import dumb_plans
-from judgebot.diplomat.search.scoring import Goal
 from judgebot.diplomat.search.stage import orders_of, stage_of
 
-GUESSES = 64
 EVALUATIONS_A_UNIT = 800
 
 
@@ -41,10 +36,7 @@ class BestResponseBot(Bot):
             return self._dumb.choose(situation, rng)
         power = encoding_of(position.board).power_number[situation.power]
         stage = stage_of(position, rng)
-        values = np.asarray(compiled_engine().survey(position, power).value)
-        # The simple score never asks the appraiser, but the kernels need one of the right shape.
-        unused = handmade_influence(position.board).appraiser(position, GUESSES)
-        goal = Goal(unused, np.zeros((0, 0)), values / max(1, values.max()))
+        goal = greedy_goal(position, power)
         guesses = dumb_plans(position, GUESSES, stage.dice)
         plan, _ = best_reply(stage, goal, power, guesses[0], guesses, EVALUATIONS_A_UNIT * len(units))
         return orders_of(plan, position, situation.power)

@@ -1,5 +1,6 @@
 """The strongest bot: equilibrium search over all powers, leaning on what their past orders give away."""
 
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from random import Random
@@ -10,7 +11,7 @@ from judgebot.diplomat.bot import Bot, Deliberation, Situation, WeighedPlan
 from judgebot.diplomat.search.equilibrium import Effort
 from judgebot.diplomat.search.knowledge import Knowledge, best_knowledge, handmade_knowledge
 from judgebot.diplomat.search.minor_phases import share_of, weigh_choices
-from judgebot.diplomat.search.movement import SolvedPhase
+from judgebot.diplomat.search.movement import Clock, SolvedPhase
 from judgebot.diplomat.search.rehearsal import rehearsal
 
 _CHOICES_SHOWN = 8
@@ -18,15 +19,21 @@ _CHOICES_SHOWN = 8
 
 class Champion(Bot):
     def __init__(
-        self, effort: Effort | None = None, knowledge: Callable[[Board], Knowledge] = best_knowledge
+        self,
+        effort: Effort | None = None,
+        knowledge: Callable[[Board], Knowledge] = best_knowledge,
+        clock: Clock = time.monotonic,
     ) -> None:
-        self._effort = effort or Effort()
-        self._knowledge = knowledge
+        self._effort, self._knowledge, self._clock = effort or Effort(), knowledge, clock
+        self._prepared: set[Board] = set()
 
     def prepare(self, board: Board) -> None:
+        if board in self._prepared:
+            return
         situation, knowledge = rehearsal(board), self._knowledge(board)
         SolvedPhase(situation, [situation.power], knowledge, replace(self._effort, evaluations=0), Random(0))
         share_of(situation.position, situation.power, knowledge.influence)
+        self._prepared.add(board)
 
     def choose(self, situation: Situation, rng: Random) -> Sequence[Order]:
         return self.weigh(situation, rng).orders
@@ -41,9 +48,8 @@ class Champion(Bot):
         return Deliberation(chosen.orders, tuple(plans))
 
     def _solve(self, situation: Situation, rng: Random) -> SolvedPhase:
-        return SolvedPhase(
-            situation, [situation.power], self._knowledge(situation.position.board), self._effort, rng
-        )
+        knowledge = self._knowledge(situation.position.board)
+        return SolvedPhase(situation, [situation.power], knowledge, self._effort, rng, self._clock)
 
     def _book_plans(self, situation: Situation) -> list[WeighedPlan]:
         fitted = self._knowledge(situation.position.board).openings.get(situation.power, {})

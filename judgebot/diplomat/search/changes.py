@@ -38,6 +38,8 @@ def change_plan(stage: Stage, power: int, plan: IntArray, guess: IntArray) -> No
     field, dice = stage.field, stage.dice
     first, end = field.first_unit[power], field.first_unit[power + 1]
     unit = first + roll(dice, end - first)
+    while not chance(dice, stage.focus[unit]):
+        unit = first + roll(dice, end - first)
     if chance(dice, _SUPPORT_INSTEAD):
         foreign = _foreign_support(stage, unit, guess) if chance(dice, _FOREIGN_SUPPORT) else HOLD
         _give(stage, plan, unit, foreign)

@@ -1,6 +1,7 @@
 """The double oracle: solve a small game, add each power's best reply to it, and solve again."""
 
-import time
+import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +11,7 @@ from adjudicator.compiled import IntArray, int_array
 from judgebot.diplomat.search.climb import best_reply
 from judgebot.diplomat.search.regret import Pool, draw_guesses, match_regrets
 from judgebot.diplomat.search.scoring import Goal
-from judgebot.diplomat.search.stage import Stage
+from judgebot.diplomat.search.stage import Stage, units_in_focus
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,10 @@ class Effort:
     """The part of the budget that finds new plans."""
     last_solve: float = 0.2
     """The part that goes to the final game. The rest solves the games between rounds."""
+    elsewhere: int = 25
+    """In percent: the thought given to a unit that is out of touch with ours."""
+    greed: float = 0.6
+    """The part of the budget that goes to guessing greedy players' plans, if all the others are greedy."""
     most_plans: int = 12
     least_odds: float = 0.08
 
@@ -38,23 +43,23 @@ class Solver:
     ) -> None:
         self._stage, self._goal, self._pool, self._effort = stage, goal, pool, effort
         self._attention = attention
-        weight = attention * np.diff(np.asarray(stage.field.first_unit))
+        weight = attention * units_in_focus(stage)
         self._reply_budget = weight / weight.sum() * effort.evaluations * effort.replies / effort.rounds
         self._powers = np.flatnonzero(weight).tolist()
         self._age = 0
 
-    def solve(self, deadline: float | None) -> int:
+    def solve(self, seconds_left: Callable[[], float]) -> int:
         """Leave the answer in the pool, and return how many scores each entry of `pool.earned` sums."""
         effort = self._effort
         between_rounds = effort.evaluations * (1 - effort.replies - effort.last_solve) / effort.rounds
-        slowest_round = 0.0
+        slowest_round, left = 0.0, seconds_left()
         for done in range(1, effort.rounds + 1):
-            started = time.monotonic()
             self._add_replies()
             self._match(between_rounds)
-            slowest_round = max(slowest_round, time.monotonic() - started)
+            earlier, left = left, seconds_left()
+            slowest_round = max(slowest_round, earlier - left) if math.isfinite(left) else 0.0
             # There must be time for another round, and for a last solve in proportion.
-            if deadline and time.monotonic() + slowest_round * (1.5 + done * effort.last_solve) > deadline:
+            if slowest_round * (1.5 + done * effort.last_solve) > left:
                 break
         self._pool.played[:] = self._pool.earned[:] = 0
         return self._match(effort.evaluations * effort.last_solve * done / effort.rounds)
@@ -85,7 +90,7 @@ class Solver:
         pool.mix[power] /= pool.mix[power].sum()
 
     def _match(self, evaluations: float) -> int:
-        iterations = max(1, int(evaluations / self._pool.size.sum()))
+        iterations = max(1, int(evaluations / (self._pool.size @ self._pool.searching)))
         match_regrets(
             self._stage, self._goal, self._pool, self._age, iterations, int_array(len(self._stage.landing))
         )

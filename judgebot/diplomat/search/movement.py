@@ -1,7 +1,9 @@
 """Sets up and solves the champion's game for one movement phase."""
 
+import math
 import time
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from dataclasses import replace
 from random import Random
 
 import numpy as np
@@ -14,16 +16,21 @@ from adjudicator.encoding import encoding_of
 from judgebot.diplomat.bot import Situation, WeighedPlan
 from judgebot.diplomat.observer import friendliness
 from judgebot.diplomat.search.equilibrium import Effort, Solver
+from judgebot.diplomat.search.greed import greedy_plans
 from judgebot.diplomat.search.knowledge import Knowledge
 from judgebot.diplomat.search.opponents import Kind, beliefs
 from judgebot.diplomat.search.regret import new_pool
 from judgebot.diplomat.search.samples import dumb_plans, random_plans
 from judgebot.diplomat.search.scoring import Goal
-from judgebot.diplomat.search.stage import Stage, orders_of, stage_of
+from judgebot.diplomat.search.stage import Stage, focus_on, orders_of, stage_of, units_in_focus
+
+Clock = Callable[[], float]
 
 _HABITS = 64
 _LEAST_SEARCHING = 0.05
 """However dull a power has been, it might search this time."""
+_LEAST_GREED = 0.15
+"""A smaller chance that a power is greedy isn't worth a search for its plans."""
 _MOST_REGARD = 0.1
 _STRONG_FEELING = 30.0
 
@@ -32,22 +39,31 @@ class SolvedPhase:
     """`seats` are the powers that will play from this solution: one, except in training."""
 
     def __init__(
-        self, situation: Situation, seats: Collection[str], knowledge: Knowledge, effort: Effort, rng: Random
+        self,
+        situation: Situation,
+        seats: Collection[str],
+        knowledge: Knowledge,
+        effort: Effort,
+        rng: Random,
+        clock: Clock = time.monotonic,
     ) -> None:
-        deadline = None if situation.seconds is None else time.monotonic() + situation.seconds
+        deadline = clock() + (situation.seconds or math.inf)
         position = situation.position
         self._position, self._least_odds = position, effort.least_odds
         ours = [encoding_of(position.board).power_number[power] for power in seats]
         stage = stage_of(position, rng, knowledge.appeal)
-        kinds = beliefs(position.board, situation.history)
+        focus_on(stage, ours, effort.elsewhere)
+        kinds = _expected_kinds(situation, ours)
+        units = units_in_focus(stage)
+        greed = (effort.evaluations * effort.greed * kinds[:, Kind.GREEDY] * units / units.sum()).astype(int)
         searching = np.maximum(kinds[:, Kind.SEARCHING], _LEAST_SEARCHING)
-        searching[ours] = 1
+        self._pool = new_pool(searching, _habits(position, stage, kinds, greed), effort.most_plans)
         attention = searching.copy()
         attention[ours] = effort.own_weight
-        self._pool = new_pool(searching, _habits(position, stage, kinds), effort.most_plans)
         appraiser = knowledge.influence.appraiser(position, max(effort.guesses, effort.own_guesses))
         goal = Goal(appraiser, _regard(situation, ours), np.zeros(0))
-        self._iterations = Solver(stage, goal, self._pool, attention, effort).solve(deadline)
+        rest = replace(effort, evaluations=effort.evaluations - greed.sum())
+        self._iterations = Solver(stage, goal, self._pool, attention, rest).solve(lambda: deadline - clock())
 
     def plans(self, power: str) -> list[WeighedPlan]:
         """The likeliest first."""
@@ -66,12 +82,22 @@ class SolvedPhase:
         return sorted(plans, key=lambda plan: (-plan.odds, -plan.value))
 
 
-def _habits(position: Position, stage: Stage, kinds: NDArray[np.float64]) -> IntArray:
-    """Rows of what each power would do if it does not search, in proportion to our beliefs."""
-    unthinking = kinds[:, : Kind.SEARCHING] / kinds[:, : Kind.SEARCHING].sum(axis=1, keepdims=True)
-    limits = unthinking.cumsum(axis=1)[np.asarray(stage.field.owner)]
+def _expected_kinds(situation: Situation, ours: list[int]) -> NDArray[np.float64]:
+    kinds = beliefs(situation.position.board, situation.history)
+    faint = kinds[:, Kind.GREEDY] * (kinds[:, Kind.GREEDY] < _LEAST_GREED)
+    kinds[:, Kind.GREEDY] -= faint
+    kinds[:, Kind.SEARCHING] += faint
+    kinds[ours, Kind.GREEDY], kinds[ours, Kind.SEARCHING] = 0, 1
+    return kinds
+
+
+def _habits(position: Position, stage: Stage, kinds: NDArray[np.float64], greed: IntArray) -> IntArray:
+    """Rows of what each power would do if it seeks no equilibrium, in proportion to our beliefs."""
+    habitual = kinds[:, : Kind.SEARCHING] / kinds[:, : Kind.SEARCHING].sum(axis=1, keepdims=True)
+    limits = habitual.cumsum(axis=1)[np.asarray(stage.field.owner)]
     quantile = (np.arange(_HABITS)[:, None] + 0.5) / _HABITS
-    habits = dumb_plans(position, _HABITS, stage.dice)
+    dumb = dumb_plans(position, _HABITS, stage.dice)
+    habits = np.where(quantile < limits[:, Kind.DUMB], dumb, greedy_plans(position, stage, dumb, greed))
     habits = np.where(quantile < limits[:, Kind.RANDOM], random_plans(stage, _HABITS), habits)
     return np.where(quantile < limits[:, Kind.ABSENT], HOLD, habits)
 

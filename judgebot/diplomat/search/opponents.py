@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from adjudicator import Board, Convoy, Hold, Move, Outcome, PhaseKind, Result, SupportHold, SupportMove, Turn
 from adjudicator.encoding import encoding_of
+from judgebot.diplomat.search.greed import shortfalls
 from judgebot.diplomat.search.samples import dumb_plans
 
 
@@ -16,19 +17,23 @@ class Kind(IntEnum):
     ABSENT = 0
     RANDOM = 1
     DUMB = 2
-    SEARCHING = 3
+    GREEDY = 3
+    SEARCHING = 4
 
 
-_PRIOR = np.array([0.01, 0.01, 0.18, 0.80])
+_PRIOR = np.array([0.01, 0.01, 0.18, 0.10, 0.70])
 _TURNS_REMEMBERED = 8
 _MEMORY = 0.8
 """Evidence fades by this each turn, since a seat can change hands or wake up."""
 _MOST_EVIDENCE = 4.0
 """A cap on one turn's log-odds: a player's orders are not independent, and one odd turn proves little."""
 _DUMB_SAMPLES = 32
-_LIKE_DUMB = {Kind.DUMB: 0.96, Kind.SEARCHING: 0.35}
+_LIKE_DUMB = {Kind.DUMB: 0.96, Kind.GREEDY: 0.35, Kind.SEARCHING: 0.35}
 """How often each kind gives an order as DumbBot would."""
 _SLIP = 0.002
+_SHORTFALLS = (0.02, 0.3)
+_GREED_ODDS = np.array([3.0, 1.0, 0.09])
+"""How much more often a greedy player falls short by less than the first, less than the second, or more."""
 
 
 def beliefs(board: Board, history: Sequence[Turn]) -> NDArray[np.float64]:
@@ -62,6 +67,7 @@ def _evidence(turn: Turn) -> NDArray[np.float64]:
         as_dumb = np.count_nonzero(samples[:, column[order.unit]] == encoding.encode(order)) / _DUMB_SAMPLES
         exits = len(board.neighbours(order.unit.kind, order.unit.location))
         likelihood[encoding.power_number[order.power]] += np.log(_chances(result, as_dumb, exits))
+    likelihood[:, Kind.GREEDY] += np.log(_GREED_ODDS[np.digitize(shortfalls(turn, samples), _SHORTFALLS)])
     relative: NDArray[np.float64] = likelihood - likelihood.max(axis=1, keepdims=True)
     return np.maximum(relative, -_MOST_EVIDENCE)
 

@@ -89,11 +89,13 @@ def draw_guesses(stage: Stage, pool: Pool, guesses: IntArray) -> None:
 
 @compile_kernel
 def match_regrets(stage: Stage, goal: Goal, pool: Pool, age: int, iterations: int, guess: IntArray) -> None:
-    """Each iteration costs an evaluation for every candidate. Iteration t, counted from `age`, weighs t."""
+    """A power's candidates are scored as often as it searches. Iteration t, counted from `age`, weighs t."""
     forget(goal.appraiser, 0)
     for iteration in range(age, age + iterations):
         _draw_guess(stage, pool, pool.mix, guess)
         for power in range(len(pool.size)):
+            if _fraction(stage.dice) >= pool.searching[power]:
+                continue
             for candidate in range(pool.size[power]):
                 pool.score[power, candidate] = evaluate(stage, goal, 0, power, pool.plans[candidate], guess)
             _update_mix(pool, power, iteration / (iteration + 1))

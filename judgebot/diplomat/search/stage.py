@@ -1,9 +1,11 @@
 """One position, with every table that the kernels of a search need for it."""
 
+from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from adjudicator import Order, Position, Season
 from adjudicator.battle import Battle, Chart
@@ -24,6 +26,8 @@ class Stage(NamedTuple):
     geography: Geography
     field: Field
     menu: Menu
+    focus: IntArray
+    """By unit: the percentage of times that its order is thought over when drawn."""
     is_fall: bool
     dice: IntArray
     battle: Battle
@@ -34,14 +38,31 @@ class Stage(NamedTuple):
 
 
 def stage_of(position: Position, rng: Random, appeal: IntArray | None = None) -> Stage:
-    dice = np.array([dice_seed(rng)], dtype=np.int64)
-    stage = still_stage(position)._replace(
-        menu=menu_of(position, appeal), dice=dice, battle=battle_for(position.board)
-    )
     count = len(position.units)
+    stage = still_stage(position)._replace(
+        menu=menu_of(position, appeal),
+        focus=np.full(count, 100, dtype=np.int64),
+        dice=np.array([dice_seed(rng)], dtype=np.int64),
+        battle=battle_for(position.board),
+    )
     np.asarray(stage.battle.province)[:count] = np.asarray(stage.atlas.province)[stage.landing]
     np.asarray(stage.battle.owner)[:count] = stage.field.owner
     return stage
+
+
+def focus_on(stage: Stage, ours: Sequence[int], elsewhere: int) -> None:
+    """Give only so many percent of the thought to units that take no part in these powers' fights."""
+    nodes, owners = np.asarray(stage.field.node), np.asarray(stage.field.owner)
+    ground = stage.geography.reaches[nodes]
+    ground[np.arange(len(nodes)), np.asarray(stage.atlas.province)[nodes]] = True
+    is_ours = np.isin(owners, ours)
+    at_stake = ground[is_ours].any(axis=0) | np.isin(stage.field.centre_owner, ours)
+    stage.focus[~is_ours & ~(ground & at_stake).any(axis=1)] = elsewhere
+
+
+def units_in_focus(stage: Stage) -> NDArray[np.float64]:
+    """By power. A unit that gets only a part of the thought counts as that part."""
+    return np.bincount(stage.field.owner, stage.focus, stage.atlas.power_count) / 100
 
 
 def still_stage(position: Position) -> Stage:
@@ -54,6 +75,7 @@ def still_stage(position: Position) -> Stage:
         geography_of(board),
         field,
         Menu(*[_NOTHING] * len(Menu._fields)),
+        _NOTHING,
         position.phase.season is Season.FALL,
         _NOTHING,
         Battle(*[_NOTHING] * len(Battle._fields)),

@@ -70,6 +70,8 @@ class _Trainee(Champion):
         position = situation.position
         if self._last is None or self._last[0] is not position:
             knowledge = self._knowledge(position.board)
+            if len(self._seats) == len(position.board.powers):
+                situation = replace(situation, history=())  # there is nobody to study
             self._last = position, SolvedPhase(situation, self._seats, knowledge, self._effort, rng)
         return self._last[1]
 

@@ -32,6 +32,10 @@ class Fitting:
     fine_rate: float = 0.004
     restraint: float = 30.0
     """The penalty on a fine correction's square, against the loss summed over all boards."""
+    reach: int = 3
+    """A unit's weight for centres farther than this stays hand-made. Fitted, it comes out negative, since a
+    power has about as many units as centres; the search would then be glad to lose units, and slow to march."""
+    horizon: float = 0.3
 
 
 def fit_influence(
@@ -42,24 +46,26 @@ def fit_influence(
     facts = np.concatenate([lesson.facts for lesson in lessons])
     is_fall = np.concatenate([lesson.step != AFTER_SPRING for lesson in lessons])
     boards = [np.flatnonzero(~is_fall), np.flatnonzero(is_fall)]
+    free = np.ones_like(prior.weights[0])
+    free[: rows_of(board).owns] = moves_to_centres(board) <= fitting.reach
     broad, fine = _Adam((2, classes.max() + 1)), _Adam(prior.weights.shape)
     weights, total = prior.weights, fitting.sweeps * fitting.steps
     for step in range(total):
         if step % fitting.steps == 0:
-            influence = Influence(weights)
+            influence = Influence(weights, fitting.horizon)
             targets = np.concatenate([_targets(lesson, influence, fitting.trace) for lesson in lessons])
         slope = np.zeros_like(weights)
         for season, indices in enumerate(boards):
             if len(indices):
                 batch = rng.choice(indices, _BATCH)
-                slope[season] = _slope(facts[batch].astype(np.float32), targets[batch], weights[season])
+                slope[season] = free * _slope(facts[batch].astype(np.float32), targets[batch], weights[season])
         cooling = 1 - step / total
         broad.descend(
             np.stack([np.bincount(classes.ravel(), one.ravel()) for one in slope]), fitting.rate * cooling
         )
         fine.descend(slope + fitting.restraint * fine.value / len(facts), fitting.fine_rate * cooling)
         weights = (prior.weights + broad.value[:, classes] + fine.value).astype(np.float32)
-    return Influence(weights)
+    return Influence(weights, fitting.horizon)
 
 
 def surprise(influence: Influence, lessons: Sequence[Lesson]) -> float:
