@@ -2,7 +2,7 @@
 
 from itertools import count
 
-from adjudicator import Move, Order, PhaseKind, Position, Waive, parse_order
+from adjudicator import Move, Order, PhaseKind, Position, Waive, parse_order, units_to_order
 from judgebot.judge.game import Sheet
 
 
@@ -16,6 +16,10 @@ def file_order(sheet: Sheet, position: Position, order: Order) -> None:
     """The order must be legal."""
     if isinstance(order, Waive):
         key = next(key for number in count(1) if (key := f"waive {number}") not in sheet.orders)
+    elif position.phase.kind is PhaseKind.MOVEMENT and order.unit not in units_to_order(
+        position, order.power
+    ):
+        return  # an icebound fleet's hold must not count towards a full set of orders
     else:
         key = order.unit.province
     sheet.orders.pop(key, None)

@@ -175,6 +175,8 @@ class Game(BaseModel):
     description: str = ""
     allowed: list[str] = Field(default_factory=list)
     denied: list[str] = Field(default_factory=list)
+    ejected: dict[str, str] = Field(default_factory=dict, repr=False)
+    """The hashed passwords of those who were ejected, by address. They count while it is denied."""
 
     members: list[Member] = Field(default_factory=list)
     waiting_bots: list[str] = Field(default_factory=list)

@@ -54,7 +54,7 @@ class Judge:
         return office.letters
 
     def housekeeping(self, now: datetime) -> list[Letter]:
-        """Opens standing games, and sends batched press, the control digest and the bulletin when they are due."""
+        """Opens standing games, and sends whichever are due of batched press, the digest and the bulletin."""
         office = self._office(now)
         self._open_standing_games(office)
         batches.release(office, self._repository.take_press_due(now))

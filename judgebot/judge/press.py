@@ -13,7 +13,7 @@ from judgebot.letters import Priority
 from judgebot.protocol.press import Audience, PressOptions
 
 _ROLES = {"M": "Master", "O": "Observer"}
-_ROLE_WORDS = {"MASTER": "M", "GM": "M", "OBSERVER": "O", "OBSERVERS": "O"}
+_ROLE_WORDS = {"MASTER": "M", "OBSERVER": "O", "OBSERVERS": "O"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +61,15 @@ def compose(table: Table, sender: Member, options: PressOptions, text: str) -> M
     if not is_master:
         _check_allowed(table, message, faked=faked)
     return message
+
+
+def is_addressed(table: Table, options: PressOptions) -> bool:
+    """Whether the options name readers that this game has."""
+    try:
+        _readers(table.board, options.audience)
+    except Refusal:
+        return False
+    return options.audience is not None
 
 
 def is_anonymous(table: Table, message: Message) -> bool:

@@ -1,47 +1,12 @@
-"""Who may enter a game, and powers that change hands."""
+"""People who join and leave a game, and powers that change hands."""
 
-from judgebot.judge.addresses import HIDDEN, matches
+from judgebot.judge.addresses import HIDDEN
 from judgebot.judge.founding import add_member
-from judgebot.judge.game import CONTROL, Member, Role, Sheet, Stage, Standing, Status
+from judgebot.judge.game import Member, Role, Sheet, Stage, Standing, Status
 from judgebot.judge.people import Dedication
 from judgebot.judge.scheduling import give_fresh_time
 from judgebot.judge.table import Table
-from judgebot.judge.wording import FatalRefusal, Text
-
-MOST_OBSERVERS = 100
-
-
-def _check_not_denied(table: Table, address: str) -> None:
-    """A ban follows the person to every address that IAMALSO has tied to the banned one."""
-    denied, repository = table.game.denied, table.office.repository
-    person = repository.person(address) if denied else None
-    aliases = (repository.person(banned) for banned in denied) if person else ()
-    if matches(address, denied) or any(
-        person and alias and alias.number == person.number for alias in aliases
-    ):
-        raise FatalRefusal("joining.denied", game=table.game.name)
-
-
-def check_may_observe(table: Table, address: str) -> None:
-    """Every observer multiplies the game's mail, and a forged From can add one."""
-    game = table.game
-    _check_not_denied(table, address)
-    if (
-        game.name != CONTROL
-        and sum(member.role is Role.OBSERVER for member in game.members) >= MOST_OBSERVERS
-    ):
-        raise FatalRefusal("joining.too_many_observers", game=game.name, most=MOST_OBSERVERS)
-
-
-def check_may_play(table: Table, address: str) -> None:
-    game, rules = table.game, table.game.rules
-    _check_not_denied(table, address)
-    if game.allowed and not matches(address, game.allowed):
-        raise FatalRefusal("joining.not_invited", game=game.name)
-    record = table.office.person(address).dedication
-    too_often = rules.most_resignations is not None and record.resignation_ratio > rules.most_resignations
-    if record.points < rules.least_dedication or record.on_time_ratio < rules.least_on_time or too_often:
-        raise FatalRefusal("joining.below_bar", game=game.name, rules=rules, record=record)
+from judgebot.judge.wording import Text
 
 
 def remove_member(table: Table, member: Member) -> None:
@@ -80,6 +45,7 @@ def come_back(table: Table, member: Member, power: str) -> None:
     game, seat = table.game, table.game.seats[power]
     was_in_disorder = seat.standing is Standing.CIVIL_DISORDER
     seat.standing, seat.bot = Standing.ACTIVE, None
+    table.credit(power, Dedication(takeovers=1))  # as on njudge, so that the CD ratio forgives a little
     lapsed = table.clock.stage is Stage.LAPSED and not game.rules.nmr and not seat.sheet.complete
     if lapsed:
         give_fresh_time(table, keep_earliest=True)

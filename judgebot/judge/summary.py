@@ -17,6 +17,7 @@ _COLUMNS = (
 _LABELS = {"NWY": "Nor"}
 _YEARS_ACROSS = 10
 _NAME_WIDTH = 12
+_ANONYMOUS_WIDTH = 13
 
 
 def summary(office: Office, view: GameView) -> Text:
@@ -25,13 +26,14 @@ def summary(office: Office, view: GameView) -> Text:
     counts = {year: Counter(centres.values()) for year, centres in owners.items()}
     rows, years, columns = player_rows(view), list(owners), _columns(view.board)
     players = [(row, _name(office, row, rows)) for row in rows]
+    least_width = _ANONYMOUS_WIDTH if any(seat.hidden for seat in view.seats) else _NAME_WIDTH
     return Text(
         "summary.summary",
         view=view,
         code=office.settings.code,
         through=turns[-1].before.phase if turns else view.position.phase,
         players=players,
-        name_width=max(_NAME_WIDTH, *(len(name) for _, name in players)),
+        name_width=max(least_width, *(len(name) for _, name in players)),
         parameters=parameters(view),
         result=_result(view),
         labels=[_LABELS.get(centre, centre.title()) for centre in columns],

@@ -106,6 +106,8 @@ class Statement:
     """The lines of the block that the command opens, such as press."""
     closed: bool = True
     """False if that block ran to the end of the mail."""
+    signs_off: bool = False
+    """It was SIGNOFF that closed the block."""
 
 
 def read_keyword(line: str) -> tuple[str | None, str]:
@@ -142,8 +144,9 @@ def read_script(lines: Iterable[str]) -> Iterator[Statement]:
             return
         if ending := _ending(keyword, argument):
             text, last = _read_block(remaining, ending)
-            yield Statement(keyword, argument, line.strip(), text, closed=last is not None)
-            if last is not None and read_keyword(last)[0] == "SIGNOFF":
+            signs_off = last is not None and read_keyword(last)[0] == "SIGNOFF"
+            yield Statement(keyword, argument, line.strip(), text, last is not None, signs_off)
+            if signs_off:
                 return
         elif line.strip():
             yield Statement(keyword, argument, line.strip())

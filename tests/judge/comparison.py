@@ -4,31 +4,45 @@ import re
 from collections import defaultdict
 from datetime import timedelta
 
-from tests.judge.dialogues import Replay, step_at
+from tests.judge.dialogues import step_at
 
 TIMER_LAG = timedelta(minutes=16)
+_DIGEST = "control information"
 _POWER = "(?:Austria|England|France|Germany|Italy|Russia|Turkey|Unowned)"
 _FIXED_LINE = re.compile(
-    rf"{_POWER}: +(?!\S+@)|\w+ (results|orders) for \w+ of|Starting position|Ownership of|The \w+ (Army|Fleet) in"
-    r"|The next phase|The deadline for (the first orders|orders will)|The game is over|The following units"
+    rf"{_POWER}: +(?!\S+@)|\w+ (results|orders) for \w+ of|Starting position|Ownership of"
+    r"|The \w+ (Army|Fleet) in|The following units|The next phase|The game is over"
+    r"|The deadline for (the first orders|orders will)"
+    r"|Current dedication|Turns (ontime|total)|Games started|Positions taken over|Resignations"
 )
 _LISTING = re.compile(r"^(list|summary)\b", re.M | re.I)
 
 
-def differences(number, undone=()):
-    """For each step at which we differ, what only njudge sent (-) and what only we sent (+)."""
-    replay, found = Replay(number), {}
-    for request, letters in replay.requests(undone):
+def differences(replay, undone, amends):
+    """Pairs of a step and a line that only njudge sent (-) or only we sent (+) at that step."""
+    answers = list(replay.requests(undone, amends))
+    found, timed = [], list(replay.timed)
+
+    def take_timed(block, topic=""):
+        """What our timers sent at that time, or a little before it."""
+        taken = [
+            (at, letter)
+            for at, letter in timed
+            if timedelta(0) <= block.time - at <= TIMER_LAG and topic in letter.subject
+        ]
+        timed[:] = [item for item in timed if item not in taken]
+        return [letter for _, letter in taken]
+
+    for request, letters in answers:
         whole = bool(_LISTING.search(request.text.partition("\n\n")[2]))
-        found[step_at(request.time)] = _compare(request.mails, letters, whole)
-    ours = list(replay.timed)
+        # njudge sends the control digest along with a reply, and we by a timer.
+        digest = take_timed(request, _DIGEST) if any(_DIGEST in one.subject for one in request.mails) else []
+        found.append((request.time, _compare(request.mails, letters + digest, whole)))
     for timer in (block for block in replay.blocks if block.kind == "TIMER"):
-        punctual = [item for item in ours if timedelta(0) <= timer.time - item[0] <= TIMER_LAG]
-        ours = [item for item in ours if item not in punctual]
-        found[f"{step_at(timer.time)} timer"] = _compare(timer.mails, [letter for _, letter in punctual])
-    for time in {time for time, _ in ours}:
-        found[f"{step_at(time)} timer"] = _compare([], [letter for at, letter in ours if at == time])
-    return {step: lines for step, lines in sorted(found.items()) if lines}
+        found.append((timer.time, _compare(timer.mails, take_timed(timer))))
+    for time in {time for time, _ in timed}:
+        found.append((time, _compare([], [letter for at, letter in timed if at == time])))
+    return sorted((step_at(time), line) for time, lines in found for line in lines)
 
 
 def _compare(theirs, ours, whole=False):

@@ -4,14 +4,13 @@ import re
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from functools import partial
-from pathlib import Path
 
 from adjudicator import Phase, Position, Unit, UnitKind, load_variant
 from judgebot.letters import Incoming, Letter
 from judgebot.mail.decode import decode
 from judgebot.mail.queues import Delivery
 from judgebot.mail.settings import MailSettings
-from tests.judge.harness import PLAYERS, Club
+from tests.judge.harness import PLAYERS
 from tests.shared import shared_path
 from tests.views.recorded import order_texts
 
@@ -27,6 +26,7 @@ USUAL_ORDERS = {
     "T": "con-bul; smy-con; ank-bla",
 }
 JUDGE = "judge@example.org"
+BEGINNING = datetime(2024, 1, 8, 10, tzinfo=UTC)
 
 
 @dataclass
@@ -69,9 +69,9 @@ def read_dialogue(number):
 
 
 class Replay:
-    def __init__(self, number):
+    def __init__(self, club, number):
         self.blocks = read_dialogue(number)
-        self.club = Club(Path(":memory:"), now=datetime(2024, 1, 8, 10, tzinfo=UTC))
+        self.club, club.now = club, BEGINNING
         self.game = None
         """The game that the notes last spoke of."""
         self.timed = []
@@ -79,8 +79,12 @@ class Replay:
         for name in ["gm", *PLAYERS.values(), "henry", "irene"] * (number != 1):
             self._register(name)
 
-    def requests(self, undone=()):
-        """Each recorded request with our answer. Those whose step is in `undone` leave no trace."""
+    def requests(self, undone, amends):
+        """Each recorded request with our answer.
+
+        Where we act otherwise on purpose, the game is put back on the recording's track: a step in `undone`
+        leaves no trace, and one in `amends` is followed by those mails, each a sender and lines.
+        """
         for index, block in enumerate(self.blocks):
             if block.time:
                 self._advance(block.time)
@@ -92,6 +96,8 @@ class Replay:
                 self.club.connection.execute("BEGIN")
                 letters = self.club.judge.receive(mail, now) if isinstance(mail, Incoming) else []
                 self.club.connection.execute("ROLLBACK" if step_at(now) in undone else "COMMIT")
+                for amend in amends.get(step_at(now), ()):
+                    self.club.send(*amend)
                 yield block, letters
 
     def _advance(self, until):

@@ -54,7 +54,8 @@ class Club:
         self.connection = open_database(path)
         self.connection.execute("PRAGMA synchronous = OFF")
         self.games = SqliteGames(self.connection)
-        self.judge = Judge(JudgeSettings(code="TEST", **settings), self.games, b"key", Random(0))
+        chosen = JudgeSettings(**{"code": "TEST", "default_bot": "quick"} | settings)
+        self.judge = Judge(chosen, self.games, b"key", Random(0))
         self.now = now
         self.sent = Mail()
 

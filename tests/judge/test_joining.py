@@ -191,3 +191,10 @@ def test_a_standing_game_opens_its_successor_when_it_fills(new_club):
 def test_a_faulty_standing_game_is_refused_in_the_settings(new_club, standing, expected):
     with pytest.raises(ValueError, match=expected):
         new_club(standing_games=[{"name": "dppa", **standing}])
+
+
+def test_set_gunboat_is_short_for_set_variant_gunboat(club):
+    club.start("SET GUNBOAT", letters="")
+    assert club.view().rules.gunboat
+    club.master("SET NO GUNBOAT")
+    assert not club.view().rules.gunboat

@@ -197,3 +197,11 @@ def test_only_the_master_hears_of_a_bounce_and_only_once_a_day(club):
     assert bounce("bob") == bounce("gm") == bounce("stranger") == []
     club.advance(days=1)
     assert bounce("bob")
+
+
+def test_a_reply_says_what_the_end_of_the_grace_will_bring(club):
+    club.start()
+    assert "abandoned if all orders\nare not received by\nMon Jan 22" in club.player("F", "Par H").reply.body
+    club.master("SET NMR")
+    assert "will be processed if nothing is received by\nMon Jan 22" in club.player("F").reply.body
+    assert "Mon Jan 22" not in club.order_all("F").reply.body

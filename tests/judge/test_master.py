@@ -150,9 +150,17 @@ def test_an_ejected_player_stays_out_and_is_announced_once(game):
         ("erin", "SIGNON Ialpha pwerin"),
         ("erin", "SIGNON ?alpha new"),
         ("erin2", "SIGNON Ialpha x"),
+        ("erin.phone", "SIGNON Ialpha pwerin"),
+        ("erin", "OBSERVE alpha new"),
     ]:
         assert "may not enter" in game.send(name, line).reply.body
+    assert "may not enter" in game.send("erin", "SIGNON Ialpha new", reply_to="x@example.org").reply.body
     assert game.send("henry", "SIGNON Ialpha pwhenry").reply.game == "alpha"
+
+
+def test_the_master_can_let_an_ejected_player_back_in(game):
+    game.master("EJECT italy", "SET DENY PLAYER -erin@example.org")
+    assert game.player("I").about("New Player Signon: I")
 
 
 def test_a_promoted_observer_is_a_master_but_a_player_cannot_be(game):
@@ -190,3 +198,11 @@ def test_comments(game):
     )
     assert "Beginners welcome" in game.send("henry", "LIST").reply.body
     assert "Be kind.\n\nBe on time." in game.send("henry", "LIST alpha").reply.body
+
+
+def test_borrowing_an_address_does_not_win_its_promotion(game):
+    game.send("zed", "OBSERVE alpha pwzed", "SET ADDRESS zed@example.org,henry@example.org")
+    game.send("henry", "OBSERVE alpha pwhenry")
+    game.master("PROMOTE henry@example.org")
+    assert game.send("zed", "SIGNON Malpha pwzed").reply.game is None
+    assert game.send("henry", "SIGNON Malpha pwhenry").reply.game == "alpha"

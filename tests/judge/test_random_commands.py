@@ -1,7 +1,9 @@
 """Players, a master, an observer and strangers send random commands while the clock moves."""
 
+from contextlib import closing
 from pathlib import Path
 from random import Random
+from tempfile import TemporaryDirectory
 
 import pytest
 from hypothesis import HealthCheck, Phase, settings
@@ -48,7 +50,8 @@ MASTERS_COMMANDS = [
 class Game(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
-        self.club = Club(Path(":memory:"), default_bot="random")
+        self.folder = TemporaryDirectory()
+        self.club = Club(Path(self.folder.name, "judge.sqlite"), default_bot="random")
         self.watchman = Watchman(self.club, passwords=[*(f"pw{name}" for name in PEOPLE), "gmpw"])
         self.options = ""
 
@@ -152,11 +155,11 @@ class Game(RuleBasedStateMachine):
 
     def teardown(self):
         """Whatever has happened, willing people can bring the game to its next phase."""
-        if self.game and self.game.status is not Status.FINISHED:
-            turn = self.game.turn
-            self._rally()
-            assert self.game.turn > turn or self.game.status is Status.FINISHED
-        self.club.connection.close()
+        with self.folder, closing(self.club.connection):
+            if self.game and self.game.status is not Status.FINISHED:
+                turn = self.game.turn
+                self._rally()
+                assert self.game.turn > turn or self.game.status is Status.FINISHED
 
     def _rally(self):
         for name in PEOPLE:

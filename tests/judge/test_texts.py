@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from jinja2 import meta, nodes
 
-from judgebot.judge import catalogue, interpreter, seating, signon
+from judgebot.judge import admission, catalogue, interpreter, signon
 from judgebot.judge.commands import orders, press
 from judgebot.judge.settings import JudgeSettings
 from judgebot.protocol.script import SYNONYMS, UNSUPPORTED, is_command, read_keyword
@@ -54,7 +54,7 @@ def test_the_command_reference_is_current():
                 "line": interpreter.LONGEST_LINE,
                 "press": press.LONGEST_PRESS,
                 "stored": orders.MOST_STORED,
-                "observers": seating.MOST_OBSERVERS,
+                "observers": admission.MOST_OBSERVERS,
                 "own_allowance": signon.OWN_ADDRESS_ALLOWANCE,
             },
         )

@@ -93,3 +93,9 @@ def test_a_draw_is_scored_by_size_and_by_squares_and_can_be_resumed(club):
     club.player("A", "RESUME")
     club.player("A")
     assert club.view().status is Status.RUNNING
+
+
+def test_a_dias_vote_can_be_written_as_the_reply_shows_it(club):
+    club.start()
+    assert "France: DRAW YES" in club.player("F", "SET DRAW YES").reply.body
+    assert "France: DRAW" not in club.player("F", "SET DRAW NO").reply.body

@@ -44,17 +44,24 @@ def bots(session: Session, statement: Statement) -> None:
     table.announce("Parameter Change", text, minor=True, masters_only=game.rules.gunboat)
 
 
-@command("VARIANT, NOT VARIANT, NO VARIANT", "SET [NOT] VARIANT name | gunboat", Who.MODERATOR)
+@command(
+    "VARIANT, NOT VARIANT, NO VARIANT, GUNBOAT, NO GUNBOAT", "SET [NOT] VARIANT name | gunboat", Who.MODERATOR
+)
 def variant(session: Session, statement: Statement) -> None:
     """Before the start: changes the variant, or makes the game gunboat or not. Preferences are cleared if the
     powers change."""
     table = session.table
     game = table.game
     _check_forming(session)
-    board, gunboat = founding.read_variant(session.office, statement.argument.split())
-    if (statement.keyword != "VARIANT" and board) or not (board or gunboat):
+    keyword = statement.keyword or ""
+    words, negated = (
+        statement.argument.split() + ["gunboat"] * ("GUNBOAT" in keyword),
+        keyword.startswith("NO"),
+    )
+    board, gunboat = founding.read_variant(session.office, words)
+    if (negated and board) or not (board or gunboat):
         raise Refusal("settings.variant_usage")
-    if statement.keyword != "VARIANT" and len(game.members) > 1 and not session.by_master:
+    if negated and len(game.members) > 1 and not session.by_master:
         raise Refusal("settings.joined_anonymously")
     if board and len(board.powers) < len(game.players) + len(game.waiting_bots):
         raise Refusal("settings.too_many_players", seats=len(board.powers))
@@ -65,7 +72,7 @@ def variant(session: Session, statement: Statement) -> None:
         table.move_to(Position.start(board))
         game.rules.centres_to_win = None
     if gunboat:
-        game.rules.gunboat = statement.keyword == "VARIANT"
+        game.rules.gunboat = not negated
     _announce_parameters(session, minor=False)
 
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from adjudicator import Board, Phase, PhaseKind, Position, Season
 from judgebot.diplomat.registry import UnknownBot, bot_names, check_bot_name
-from judgebot.judge import founding, people, seating
-from judgebot.judge.addresses import matches
+from judgebot.judge import admission, founding, people, seating
+from judgebot.judge.addresses import matches, same_address
 from judgebot.judge.assignment import write_preferences
 from judgebot.judge.command import Who, command
 from judgebot.judge.game import CONTROL, STANDARD, Member, Role, Standing, Status
@@ -81,7 +81,8 @@ def signon(session: Session, statement: Statement) -> None:
     if letter == "O" and (name == CONTROL or session.office.repository.load(name)):
         _observe(session, name, password)
     elif letter == "?":
-        _join(session, _load(session, name) if name else _any_forming(session, options), password, options)
+        chosen = _load(session, name) if name else _any_forming(session, password, options)
+        _join(session, chosen, password, options)
     elif table := session.find_table(name):
         _sign_on_as(session, table, letter, password)
     else:
@@ -140,9 +141,10 @@ def _load(session: Session, name: str) -> Table:
     return table
 
 
-def _any_forming(session: Session, options: Sequence[str]) -> Table:
+def _any_forming(session: Session, password: str, options: Sequence[str]) -> Table:
     """The fullest game of that kind that the sender may enter."""
     office = session.office
+    check_new_password(password)
     board, gunboat = founding.read_variant(office, options)
     games = office.repository.find([Status.FORMING], unlisted=False, limit=_GAMES_SEARCHED)
     wanted = (board.name if board else STANDARD, gunboat)
@@ -150,7 +152,7 @@ def _any_forming(session: Session, options: Sequence[str]) -> Table:
     for game in sorted(alike, key=lambda game: -len(game.players)):
         table = Table(office, game)
         try:
-            seating.check_may_play(table, session.address)
+            admission.check_may_play(session, table, password)
         except Refusal:
             continue
         if not any(member.role is not Role.OBSERVER for member in game.members_at(session.address)):
@@ -172,8 +174,7 @@ def _join(session: Session, table: Table, password: str, options: Sequence[str])
         if (board.name if board else STANDARD, gunboat) != (table.board.name, game.rules.gunboat):
             words = joining_words(table.board.name, gunboat=game.rules.gunboat)
             raise FatalRefusal("joining.other_variant", game=game.name, words=words)
-        check_new_password(password)
-        seating.check_may_play(table, session.address)
+        admission.check_may_play(session, table, password)
         _take_a_place(session, table, password)
     elif vacancies(game, table.position):
         vacant = [power for power, seat in game.seats.items() if seat.open]
@@ -226,8 +227,7 @@ def _enter(session: Session, table: Table, member: Member) -> None:
 def _take_over(session: Session, table: Table, power: str, password: str) -> None:
     if others := [member for member in _seats_of_sender(session, table) if member.power != power]:
         raise FatalRefusal("joining.already_in", game=table.game.name, title=table.title_of(others[0]))
-    check_new_password(password)
-    seating.check_may_play(table, session.address)
+    admission.check_may_play(session, table, password)
     session.sign_on(table, seating.take_over(table, power, session.address, password))
     session.say(Text("seats.yours", game=table.game.name, power=table.board.powers[power]))
 
@@ -239,20 +239,19 @@ def _seats_of_sender(session: Session, table: Table) -> list[Member]:
 def _observe(session: Session, name: str, password: str) -> None:
     table = _control(session) if name == CONTROL else _load(session, name)
     game = table.game
-    own = [member for member in game.members_at(session.address) if member.role is Role.OBSERVER]
-    if own:
-        member = identify(session, table, "O", own, password)
-        if member is None:
-            raise wrong_password(session, table, "O", own)
+    observers = [member for member in game.members if member.role is Role.OBSERVER]
+    joined_from_here = [member for member in observers if same_address(member.identity, session.address)]
+    own = joined_from_here or [member for member in observers if member.uses(session.address)]
+    if own and (member := identify(session, table, "O", own, password)):
         session.sign_on(table, member)
+    elif joined_from_here:
+        raise wrong_password(session, table, "O", own)
     else:
-        check_new_password(password)
-        seating.check_may_observe(table, session.address)
+        admission.check_may_observe(session, table, password)
         member = founding.add_member(table, Role.OBSERVER, session.address, password)
         session.sign_on(table, member)
-        table.announce(
-            "New Player Signon: O", Text("joining.observer", game=name, who=table.public_name(member))
-        )
+        news = Text("joining.observer", game=name, who=table.public_name(member))
+        table.announce("New Player Signon: O", news)
     session.say(Text("joining.observing", game=name, control=name == CONTROL))
 
 

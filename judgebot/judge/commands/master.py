@@ -1,6 +1,7 @@
 """Commands that run a game."""
 
 from judgebot.judge import endings, founding, phases, seating
+from judgebot.judge.addresses import same_address
 from judgebot.judge.command import Who, command
 from judgebot.judge.commands.game_settings import read_bot
 from judgebot.judge.game import EndingKind, Member, Role, Status
@@ -176,10 +177,12 @@ def replace_(session: Session, statement: Statement) -> None:
 
 @command("PROMOTE", "PROMOTE address", Who.MASTER)
 def promote(session: Session, statement: Statement) -> None:
-    """Makes an observer a second master, who signs on with M and their own password."""
+    """The observer who joined from that address becomes a second master, who signs on with M."""
     game = session.table.game
-    members = game.members_at(statement.argument.strip("<>"))
-    if not members or any(member.role is not Role.OBSERVER for member in members):
+    address = statement.argument.strip("<>")
+    # Not by where their mail goes, which anyone can set to another's address.
+    members = [one for one in game.members if same_address(one.identity, address)]
+    if len(members) != 1 or members[0].role is not Role.OBSERVER:
         raise Refusal("master.not_an_observer")
     members[0].role = Role.MASTER
     text = Text("master.promoted", game=game.name, address=members[0].address)
@@ -214,9 +217,9 @@ def _eject(session: Session, member: Member) -> None:
     table = session.table
     game = table.game
     seating.leave(table, member, ejected=True)
-    game.denied += {address.lower() for address in (member.identity, *member.addresses)}.difference(
-        game.denied
-    )
+    addresses = {address.lower() for address in (member.identity, *member.addresses)}
+    game.denied += sorted(addresses.difference(game.denied))
+    game.ejected[member.address.lower()] = member.password
     table.send([member], f"Diplomacy notice: {game.name}", [Text("master.you_were_ejected", game=game.name)])
     session.say(Text("master.ejected", title=table.title_of(member), address=member.address))
 

@@ -1,20 +1,15 @@
 """Messages to other players."""
 
-from collections.abc import Sequence
-
-from adjudicator import split_orders
 from judgebot.judge import press
 from judgebot.judge.command import Who, command
-from judgebot.judge.entry import read_anyones_order
+from judgebot.judge.discretion import check_gives_nothing_away
 from judgebot.judge.game import Role
 from judgebot.judge.session import Session
 from judgebot.judge.wording import Refusal, Text
 from judgebot.protocol.press import UnknownPressOption, read_press_options
-from judgebot.protocol.script import Statement, read_keyword
+from judgebot.protocol.script import Statement
 
 LONGEST_PRESS = 50_000
-_COMMANDS_OF_PLAYERS = ("SIGNON", "SET", "PRESS", "BROADCAST", "PHASE", "PREVIEW")
-_LINES_CHECKED = 200
 
 
 @command("PRESS, BROADCAST", "PRESS TO letters | BROADCAST, text, ENDPRESS", Who.MEMBER, flags=True)
@@ -25,7 +20,7 @@ def send_press(session: Session, statement: Statement) -> None:
     text = "\n".join(statement.text).strip("\n")
     try:
         message = _compose(session, statement, text)
-        _check_gives_nothing_away(session, statement, message)
+        check_gives_nothing_away(session, statement, message)
     except Refusal as refusal:
         quoted = session.echo(text)[:LONGEST_PRESS].splitlines()
         raise Refusal("press.refused", reason=refusal.text, lines=quoted) from refusal
@@ -61,32 +56,3 @@ def _compose(session: Session, statement: Statement, text: str) -> press.Message
     if len(text) > LONGEST_PRESS:
         raise Refusal("press.too_long", limit=LONGEST_PRESS)
     return message
-
-
-def _check_gives_nothing_away(session: Session, statement: Statement, message: press.Message) -> None:
-    if session.echo(message.text) != message.text:
-        raise Refusal("press.holds_password")
-    anonymous = press.is_anonymous(session.table, message)
-    addresses = (*message.sender.addresses, session.address, session.incoming.sender)
-    if anonymous and any(address.lower() in message.text.lower() for address in addresses):
-        raise Refusal("press.holds_address")
-    if statement.closed or message.readers == press.MASTER_ALONE:
-        return
-    if anonymous or _holds_more_than_press(session, statement.text):
-        raise Refusal("press.unclosed")
-
-
-def _holds_more_than_press(session: Session, lines: Sequence[str]) -> bool:
-    """Press may run to the end of the mail, but orders, commands or quotes in it suggest a lost ENDPRESS."""
-    if any(line.startswith(">") or read_keyword(line)[0] in _COMMANDS_OF_PLAYERS for line in lines):
-        return True
-    texts = [text for line in lines for text in split_orders(line)]
-    return len(texts) > _LINES_CHECKED or any(_is_order(session, text) for text in texts)
-
-
-def _is_order(session: Session, text: str) -> bool:
-    try:
-        read_anyones_order(text, session.table.position)
-    except Refusal:
-        return False
-    return True

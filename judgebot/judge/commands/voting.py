@@ -16,10 +16,12 @@ def draw(session: Session, statement: Statement) -> None:
     leave yourself out, one with or without you. A computer player accepts any draw that includes it once no
     centre has changed hands for three years."""
     sheet, game = _ballot(session), session.table.game
-    if statement.keyword == "NO DRAW":
+    # A reply shows a DIAS vote as DRAW YES, and players write back what they read.
+    answer = statement.argument.upper() if game.rules.dias else None
+    if statement.keyword == "NO DRAW" or answer == "NO":
         sheet.draw = None
     elif game.rules.dias:
-        if statement.argument and _read_survivors(session, statement.argument) != set(game.survivors):
+        if answer not in ("", "YES") and _read_survivors(session, statement.argument) != set(game.survivors):
             raise Refusal("endings.dias_takes_no_list", game=game.name)
         sheet.draw = tuple(game.survivors)
     elif statement.argument:
