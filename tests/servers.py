@@ -27,10 +27,11 @@ def free_port():
 
 def wait_until(condition, what, seconds=30):
     """Poll until the condition gives something true, and return that."""
-    deadline = time.monotonic() + seconds
+    began = time.monotonic()
     while not (result := condition()):
-        assert time.monotonic() < deadline, f"timed out waiting for {what}"
-        time.sleep(0.02)
+        waited = time.monotonic() - began
+        assert waited < seconds, f"timed out waiting for {what}"
+        time.sleep(min(0.02 + waited / 5, 0.25))
     return result
 
 

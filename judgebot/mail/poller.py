@@ -5,6 +5,7 @@ import logging
 import socket
 import threading
 from collections.abc import Sequence
+from concurrent import futures
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -84,7 +85,10 @@ class Poller:
 
     def _store(self, deliveries: Sequence[Delivery]) -> None:
         try:
-            asyncio.run_coroutine_threadsafe(self._inbox.store(deliveries), self._loop).result()
+            storing = asyncio.run_coroutine_threadsafe(self._inbox.store(deliveries), self._loop)
+            while not (futures.wait([storing], timeout=1).done or self._stopping.is_set()):
+                pass  # A loop that has closed would never answer.
+            storing.result(timeout=0)
         except Exception as error:
             raise MailError(f"Mail stays in the mailbox, since it cannot be stored: {error}") from error
 

@@ -20,6 +20,7 @@ from judgebot.protocol.script import read_keyword
 _MOST_FETCHES = 3
 _SHORT_MAIL = 400
 _DELETED_AT_ONCE = 50
+_GREATEST_SKEW = timedelta(minutes=10)
 
 log = logging.getLogger(__name__)
 
@@ -39,12 +40,15 @@ class Sweeper:
         # A mail's name is its folder, UIDVALIDITY and UID, so after a renumbering all are looked at anew.
         self._passed_over: dict[str, set[str]] = {}
         self._failed_fetches: Counter[str] = Counter()
+        self._last_sweep: datetime | None = None
 
     def sweep(self, mailbox: Mailbox) -> int:
         """Say how many mails were stored. The main folder comes last, and so stays selected."""
-        main, spam = self._settings.folder, mailbox.spam_folder()
+        began, main, spam = self._clock(), self._settings.folder, mailbox.spam_folder()
         stored = self._sweep_folder(mailbox, spam) if spam and spam != main else 0
-        return stored + self._sweep_folder(mailbox, main)
+        stored += self._sweep_folder(mailbox, main)
+        self._last_sweep = began.replace(microsecond=0)
+        return stored
 
     def _sweep_folder(self, mailbox: Mailbox, folder: str) -> int:
         validity, uids = mailbox.open(folder)
@@ -80,14 +84,21 @@ class Sweeper:
         return True
 
     def _deliveries(self, raw: bytes, received: datetime, name: str) -> list[Delivery]:
-        now = self._clock()
-        rehearsal_offset = timedelta(seconds=round((now - real_time()).total_seconds()))
-        arrived = min(received + rehearsal_offset, now)
+        arrived = self._arrival(received)
         deliveries = (
             delivery_of(raw, self._mail, arrived, recipient=recipient, trusted=True)
             for recipient in recipients_of(split_mail(raw)[0], self._mail)
         )
         return [replace(each, key=each.key or f"{name}:{each.recipient}") for each in deliveries]
+
+    def _arrival(self, received: datetime) -> datetime:
+        """By our clock. Too early a time would pass orders off as written for the phase before."""
+        now = self._clock()
+        if self._clock is not real_time:
+            return now  # The server knows nothing of a rehearsal.
+        if self._last_sweep and timedelta() < self._last_sweep - received < _GREATEST_SKEW:
+            return self._last_sweep  # It was not there then, so the server's clock is slow.
+        return min(received, now)
 
     def _is_meant_for_us(self, suspect: Delivery) -> bool:
         """Real spam stays where it is: an answer would go to whomever it names as its sender."""

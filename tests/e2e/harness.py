@@ -54,7 +54,7 @@ def submit(port, sender, raw, to=JUDGE):
 def imap_table(dovecot, user="judge"):
     """The config that polls one of a test Dovecot's mailboxes."""
     login = f'user = "{user}"\npassword = "{PASSWORD}"'
-    return f'[imap]\nhost = "{HOST}"\nport = {dovecot.port}\n{login}\npoll_seconds = 1\n'
+    return f'[imap]\nhost = "{HOST}"\nport = {dovecot.port}\n{login}\npoll_seconds = 0.2\n'
 
 
 @dataclass(frozen=True)
@@ -112,7 +112,8 @@ class Daemon(Received):
 
     def __exit__(self, *error):
         self.kill()
-        print(self.log())  # pytest shows it if the test failed
+        # pytest shows this if the test failed.
+        print(self.log(), *(f"{mail.to}: {mail.subject}" for mail in self.letters()[-20:]), sep="\n")
 
     def launch(self):
         with self._log.open("a") as log, self._output.open("w") as output:

@@ -28,24 +28,25 @@ class Mailboxes(Received):
 def play(daemon, send, received):
     """A spring, a restart, a fall in which Turkey misses the deadline, a build, and a draw."""
 
-    def ask(sender, text):
-        raw, message_id = compose(sender, text)
-        send(sender, raw)
-        return received.wait_for(to=sender, answering=message_id)
+    def ask(*mails):
+        composed = [(sender, *compose(sender, text)) for sender, text in mails]
+        for sender, raw, _ in composed:
+            send(sender, raw)
+        for sender, _, message_id in composed:
+            received.wait_for(to=sender, answering=message_id)
 
     def signed_on(power, *lines):
-        return ask(address_of(power), "\n".join([f"SIGNON {power[0]}one {power.lower()}word", *lines]))
+        return address_of(power), "\n".join([f"SIGNON {power[0]}one {power.lower()}word", *lines])
 
-    for mail in opening_mails("one", ["NMR", "DIAS"]):
-        ask(*mail)
-    for power in POWERS:
-        ask(*orders_mail("one", power, *["A Mar - Spa"] * (power == "FRANCE")))
+    creation, *signons = opening_mails("one", ["NMR", "DIAS"])
+    ask(creation)
+    ask(*signons)
+    ask(*(orders_mail("one", power, *["A Mar - Spa"] * (power == "FRANCE")) for power in POWERS))
     assert "Army Marseilles -> Spain." in received.wait_for(to=MASTER, subject="S1901M Results").text
 
-    signed_on("FRANCE", "A Spa H", "A Par - Bur", "F Bre H")
+    ask(signed_on("FRANCE", "A Spa H", "A Par - Bur", "F Bre H"))
     daemon.restart()
-    for power in set(POWERS) - {"FRANCE", "TURKEY"}:
-        ask(*orders_mail("one", power))
+    ask(*(orders_mail("one", power) for power in POWERS if power not in ("FRANCE", "TURKEY")))
     daemon.set_clock(daemon.now + 49 * HOUR)
     received.wait_for(to=MASTER, subject="F1901M Late Notice: T")
     assert not received.matching(to=MASTER, subject="F1901M Results")
@@ -54,10 +55,9 @@ def play(daemon, send, received):
     assert "Army Paris -> Burgundy." in fall
     assert "Army Smyrna, No Order Processed." in fall
 
-    signed_on("FRANCE", "Build A Paris")
+    ask(signed_on("FRANCE", "Build A Paris"))
     assert "Builds an army in Paris." in received.wait_for(to=MASTER, subject="F1901B Results").text
-    for power in POWERS:
-        signed_on(power, "SET DRAW")
+    ask(*(signed_on(power, "SET DRAW") for power in POWERS))
     received.wait_for(to=MASTER, text="declared a draw")
     daemon.stop()
     assert len(received.matching(to=MASTER, subject="Results")) == 3

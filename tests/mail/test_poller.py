@@ -77,12 +77,21 @@ def test_mail_is_stored_with_its_own_arrival_time_and_then_deleted(server, user,
     assert "hunter2" not in caplog.text
 
 
-def test_under_a_rehearsal_clock_a_mail_keeps_its_age(server, user, poll, inbox):
+def test_under_a_rehearsal_clock_a_mail_arrives_when_it_is_found(server, user, poll, inbox):
     server.deliver(mail(), user, arrived=real_time() - timedelta(hours=5))
     rehearsed = real_time() + timedelta(days=900)
     poll(lambda: rehearsed)
     [delivery] = wait_until(lambda: inbox.deliveries, "the mail")
-    assert abs(rehearsed - timedelta(hours=5) - delivery.arrived) < timedelta(minutes=1)
+    assert delivery.arrived == rehearsed
+
+
+def test_a_slow_clock_at_the_server_dates_no_mail_before_our_last_look(server, user, poll, inbox):
+    began = real_time().replace(microsecond=0)
+    drain(poller := poll())
+    server.deliver(mail(), user, arrived=began - timedelta(minutes=3))
+    drain(poller)
+    [delivery] = inbox.deliveries
+    assert began <= delivery.arrived <= real_time()
 
 
 def test_new_mail_is_noticed_without_the_timer(server, user, poll, inbox):
