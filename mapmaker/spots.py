@@ -17,6 +17,8 @@ Candidates = NDArray[np.complex128]
 # Half the width and half the height of each thing, with a little air.
 _UNIT, _LABEL, _MARKER, _DISLODGED = 27 + 24j, 25 + 11j, 13 + 13j, 19 + 19j
 _SHORTEST_MOVE = 120
+_HEADROOM = 31
+"""A fleet any nearer the top of the picture would lose the tip of its sail."""
 _OVERLAP = 30
 """The cost of each pixel of overlap, where a pixel outside the province costs about one."""
 
@@ -81,6 +83,7 @@ class Planner:
     def _unit_cost(self, code: str, grid: Candidates, depth: Points) -> Points:
         """Well inside, handy for the neighbours, and near the water if a fleet can lie there."""
         cost: Points = 2.5 * np.maximum(0, 21 - depth) - 0.4 * np.minimum(depth, 70)
+        cost += 5 * np.maximum(0, _HEADROOM - grid.imag)
         if gates := self._gates(code):
             cost += 0.07 * np.abs(grid - np.mean(gates))
         # A unit may hang over the coast, but one astride a land border could belong to either side.

@@ -1,5 +1,7 @@
 """Draws the units and what they were ordered to do."""
 
+from collections.abc import Container
+
 from adjudicator.orders import (
     Build,
     Convoy,
@@ -24,6 +26,8 @@ from judgebot.views.pictures.strokes import Track
 
 _CLEARANCE = 27
 """How far from a unit's middle a line stops."""
+_LANE = 34
+_BEATEN = frozenset((Outcome.DISLODGED, Outcome.DESTROYED))
 
 
 class Action:
@@ -37,19 +41,35 @@ class Action:
         self._builds = {order.unit for order in orders if isinstance(order, Build)}
         # A line that ran under a unit would seem to be that unit's; a name only hides a little of it.
         self._obstacles = {place.label: 22 for place in geometry.places.values()}
-        self._obstacles |= {self._at(unit): 40 for unit in scene.position.units}
-        self._tracks = {
-            (result.order.unit.province, province_of(result.order.destination)): self._track(
-                result.order.unit, result.order.destination, result.route
-            )
-            for result in scene.results
-            if isinstance(result.order, Move)
+        self._obstacles |= {geometry.spot(unit.location).standing: 40 for unit in scene.position.units}
+        self._marches = {
+            (order.unit.province, province_of(order.destination))
+            for order in orders
+            if isinstance(order, Move)
         }
+        # The attacks decide where a beaten unit is shown, and its own order then starts from there.
+        self._beaten: dict[Unit, Point] = {}
+        self._tracks = self._lay_tracks()
+        self._beaten = {
+            result.order.unit: self._aside(result.order.unit)
+            for result in scene.results
+            if isinstance(result.order, UnitOrder) and _BEATEN.intersection(result.outcome)
+        }
+        self._tracks |= self._lay_tracks(only=self._beaten)
         self._losses = self._find_losses()
         # Moves go first, so that the supports and convoys that end on them lie on top.
         results = sorted(scene.results, key=lambda result: not isinstance(result.order, Move))
         self.lines = self._open_retreats() + layered(map(self._order, results))
         self.units = self._units()
+
+    def _lay_tracks(self, only: Container[Unit] | None = None) -> dict[tuple[str, str], Track]:
+        return {
+            (move.unit.province, province_of(move.destination)): self._track(
+                move.unit, move.destination, result.route
+            )
+            for result in self._scene.results
+            if isinstance(move := result.order, Move) and (only is None or move.unit in only)
+        }
 
     def _find_losses(self) -> dict[Unit, Point]:
         """The units that leave the board, and where to show them."""
@@ -59,21 +79,20 @@ class Action:
             if isinstance(order, Remove):
                 losses[order.unit] = self._at(order.unit)
             elif isinstance(order, UnitOrder):
-                beaten = {Outcome.DISLODGED, Outcome.DESTROYED}.intersection(result.outcome)
-                if isinstance(order, Disband) or (
-                    beaten and order.unit not in self._scene.position.dislodged
-                ):
+                destroyed = order.unit in self._beaten and order.unit not in self._scene.position.dislodged
+                if destroyed or isinstance(order, Disband):
                     losses[order.unit] = self._aside(order.unit)
         return losses
 
     def _units(self) -> Drawing:
         position, drawn = self._scene.position, []
         for unit in sorted(self._builds.union(position.units)):
+            at = self._geometry.spot(unit.location).standing
             if unit in self._builds:
-                drawn.append(self._piece(unit, self._at(unit), Symbol.BUILD))
+                drawn.append(self._piece(unit, at, Symbol.BUILD))
             # After a turn, a comrade may stand where a unit was lost.
-            elif self._scene.resolved or self._losses.get(unit) != self._at(unit):
-                drawn.append(self._piece(unit, self._at(unit)))
+            elif self._scene.resolved or self._losses.get(unit) != at:
+                drawn.append(self._piece(unit, at))
         waiting = (unit for unit in position.dislodged if unit not in self._losses)
         drawn += [self._piece(unit, self._aside(unit), Symbol.DISLODGED) for unit in sorted(waiting)]
         drawn += [self._piece(unit, at, Symbol.REMOVED) for unit, at in self._losses.items()]
@@ -201,7 +220,11 @@ class Action:
         end = self._geometry.spot(destination).standing
         if self._wraps(origin, destination):
             # A line between two boxes would cross the whole world, so only its last stretch is drawn.
-            start = end + (start - end) / abs(start - end) * 150
+            # It comes from above, where the box has no words.
+            start = end + (start - end) / abs(start - end) * 50 - 115j
+        elif {(origin, province_of(destination)), (province_of(destination), origin)} <= self._marches:
+            # Head to head, each keeps well to its own side, whatever is in the way.
+            return strokes.curve(start, end, {}, max(bow, _LANE / abs(end - start)))
         return strokes.curve(start, end, self._obstacles, bow)
 
     def _wraps(self, origin: str, destination: str) -> bool:
@@ -212,12 +235,13 @@ class Action:
         return drawn
 
     def _at(self, unit: Unit) -> Point:
-        return self._geometry.spot(unit.location).standing
+        return self._beaten.get(unit, self._geometry.spot(unit.location).standing)
 
     def _aside(self, unit: Unit) -> Point:
         """Beside its old place, clear of the arrow that drove it out, with room for its retreat."""
+        if unit in self._beaten:
+            return self._beaten[unit]
         arrows = [point for ends, track in self._tracks.items() if unit.province in ends for point in track]
-
         orders = (result.order for result in self._scene.results)
         retreats = (order for order in orders if isinstance(order, Retreat) and order.unit == unit)
         havens = [self._geometry.spot(retreat.destination).standing for retreat in retreats]

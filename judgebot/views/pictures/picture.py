@@ -1,7 +1,10 @@
 """Puts a whole picture together: the heading, the board and the legend."""
 
+from dataclasses import replace
+
 from judgebot.views.pictures import ground, legend
 from judgebot.views.pictures.action import Action
+from judgebot.views.pictures.captions import clear_of
 from judgebot.views.pictures.geometry import geometry_of
 from judgebot.views.pictures.legend import Symbol
 from judgebot.views.pictures.palette import INK, PAPER
@@ -17,13 +20,9 @@ def compose(scene: Scene) -> Picture:
     action = Action(scene, geometry)
     standings, standings_height = legend.standings(position, width)
     key, key_height = legend.key(_board_symbols(scene) | action.symbols, width)
-    board = (
-        ground.provinces(position, geometry)
-        + action.lines
-        + ground.names(position, geometry)
-        + action.units
-        + ground.coasts(position, geometry)
-    )
+    units = action.units + ground.coasts(position, geometry)
+    captioned = replace(geometry, places=clear_of(action.lines + units, geometry, position.board.centres))
+    board = ground.provinces(position, geometry) + action.lines + ground.names(position, captioned) + units
     # The bands cover whatever spills over the edge of the map.
     content = (
         *placed(board, top * 1j),

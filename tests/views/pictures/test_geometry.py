@@ -66,6 +66,7 @@ def test_units_stand_in_their_provinces_clear_of_each_other_and_of_names(name):
     assert [
         (one, other) for (one, a), (other, b) in combinations(units, 2) if one != other and abs(a - b) < 50
     ] == []
+    assert min(at.imag for _, at in units) >= 29, "a sail would be cut off"
     gaps = [(code, other, at - place.label) for code, at in units for other, place in places.items()]
     assert [(code, other) for code, other, gap in gaps if abs(gap.real) < 45 and abs(gap.imag) < 30] == []
 

@@ -6,6 +6,7 @@ from itertools import combinations
 from xml.etree import ElementTree
 
 import pytest
+import shapely
 from PIL import Image, ImageColor
 
 from adjudicator import (
@@ -17,8 +18,9 @@ from adjudicator import (
     variant_names,
 )
 from judgebot.letters import PICTURE, Attachment
-from judgebot.views.pictures import png
+from judgebot.views.pictures import png, strokes
 from judgebot.views.pictures.attachment import draw, picture_of, scene_of
+from judgebot.views.pictures.captions import clear_of
 from judgebot.views.pictures.geometry import geometry_of
 from judgebot.views.pictures.legend import HEADING_HEIGHT, Symbol
 from judgebot.views.pictures.palette import liveries
@@ -109,6 +111,34 @@ def test_an_arrow_goes_round_a_unit_that_is_in_its_way():
     before = position("S1902M", {"ENGLAND": ["A LON"], "FRANCE": ["F ENG"]})
     (shaft,) = titled(Scene.of_turn(turn(before, FRANCE="F ENG - NTH")))["F ENG - NTH"][0].outline
     assert min(abs(point - spot("LON").standing) for point in shaft) > 28
+
+
+def test_a_dislodged_units_order_starts_from_it_and_not_from_the_winner():
+    orders = {"GERMANY": "A MUN - BUR; A RUH S A MUN - BUR", "ITALY": "A MAR H", "FRANCE": "A BUR - MAR"}
+    before = position("S1902M", {"FRANCE": ["A BUR"], "GERMANY": ["A MUN", "A RUH"], "ITALY": ["A MAR"]})
+    scene = Scene.of_turn(turn(before, **orders))
+    (arrow,) = (drawn for title, drawn in titled(scene).items() if title.startswith("A BUR - MAR"))
+    assert abs(arrow[0].outline[0][0] - stands(scene, "French army, Burgundy: dislodged")) < 26
+
+
+def test_armies_that_attack_each_other_keep_apart():
+    before = position("S1902M", {"RUSSIA": ["A SIL"], "GERMANY": ["A PRU"]}, "loeb9")
+    drawings = titled(Scene.of_turn(turn(before, RUSSIA="A SIL - PRU", GERMANY="A PRU - SIL")))
+    one, other = (drawn[-1].at for title, drawn in drawings.items() if "bounced" in title)
+    assert abs(one - other) > 25
+
+
+def test_a_name_and_a_mark_make_way_for_an_arrow_but_stay_in_their_province():
+    geometry = geometry_of(STANDARD)
+    home = geometry.places["STP"]
+    arrow = strokes.move(strokes.curve(home.label + 150j, home.label - 5j, {}, 0), "#000000")
+    places = clear_of(arrow, geometry, STANDARD.centres)
+    label, marker = places["STP"].label, places["STP"].marker
+    province = shapely.Polygon([(at.real, at.imag) for at in max(home.outline, key=len)])
+    assert all(province.contains(shapely.Point(at.real, at.imag)) for at in (label, marker))
+    assert abs(label.real - home.label.real) > 28 or label.imag < home.label.imag - 15
+    assert abs(marker.real - home.label.real) > 14
+    assert places["PAR"] == geometry.places["PAR"]
 
 
 def test_retreats_and_disbands():
