@@ -58,8 +58,8 @@ MOVEMENT = {
     "a paradox of defence": "T: A GRE - NAP = no convoy; T: F ION C A GRE - NAP;"
     "T: A APU S A GRE - NAP; I: F NAP S F ION; A: F ADR - ION = bounce; A: F ALB S F ADR - ION",
     # Two armies attack Naples's support for the Ionian. Only Greece's convoy depends on that support.
-    "a sure convoy settles a paradox": "T: A GRE - NAP = bounce; T: F ION C A GRE - NAP; I: F ADR - ION = bounce;"
-    "I: F NAP S F ADR - ION = cut; F: A TUS - NAP = bounce; F: F TYS C A TUS - NAP",
+    "a sure convoy settles a paradox": "T: A GRE - NAP = bounce; T: F ION C A GRE - NAP;"
+    "I: F ADR - ION = bounce; I: F NAP S F ADR - ION = cut; F: A TUS - NAP = bounce; F: F TYS C A TUS - NAP",
     "support names the other coast": "F: F MAO - SPA/NC = bounce; F: F POR S F MAO - SPA/SC = void;"
     "I: A MAR - SPA = bounce",
     "support names no coast": "F: F MAO - SPA/NC; F: F POR S F MAO - SPA; I: A MAR - SPA = bounce",
@@ -70,11 +70,13 @@ MOVEMENT = {
 LOEB9 = {
     "crossing": "I: A NAP - SIC",
     "a crossing has no strength": "I: A NAP - SIC = bounce; T: F ION - SIC",
-    "it is as strong as its supports": "I: A NAP - SIC = bounce; I: F TYS S A NAP - SIC; T: F ION - SIC = bounce",
+    "it is as strong as its supports": "I: A NAP - SIC = bounce; I: F TYS S A NAP - SIC;"
+    "T: F ION - SIC = bounce",
     "two supports dislodge": "I: A NAP - SIC; I: F TYS S A NAP - SIC; I: F ION S A NAP - SIC;"
     "T: A SIC H = dislodged, destroyed",
-    "alone it cuts nothing": "I: A NAP - SIC = bounce; T: F SIC S F TUN - ION; T: F TUN - ION; A: F ION H = dislodged",
-    "supported it cuts": "I: A NAP - SIC = bounce; I: F TYS S A NAP - SIC; T: F SIC S F ION = cut; T: F ION H",
+    "alone it cuts nothing": "I: A NAP - SIC = bounce; T: F SIC S F TUN - ION; T: F TUN - ION;"
+    "A: F ION H = dislodged",
+    "supported it cuts": "I: A NAP - SIC = bounce; I: F TYS S A NAP - SIC; T: F SIC S F ION = cut;T: F ION H",
     "no support over it": "I: A NAP S F ION - SIC = refused; I: F ION - SIC",
     "no ice in spring": "R: F BAR - ARC",
 }

@@ -118,7 +118,7 @@ def _table(board: Board, pull: Pull) -> Floats:
 
 @cache
 def moves_to_centres(board: Board) -> IntArray:
-    """By node and centre. An army may go by sea, at a cost, since otherwise an island's would be worthless."""
+    """By node and centre. An army may go by sea, at a cost, or an island's would be worthless."""
     walking, nodes = distances(board), nodes_of(board)
     table = walking.table[[walking.rows[berth] for berth in nodes.berths]].astype(np.int64)
     touching = np.array([[b in board.borders[a] for b in board.provinces] for a in board.provinces])

@@ -33,9 +33,8 @@ class Fitting:
     restraint: float = 30.0
     """The penalty on a fine correction's square, against the loss summed over all boards."""
     reach: int = 3
-    """A unit's weight for centres farther than this stays hand-made. Fitted, it comes out negative, since a
-    power has about as many units as centres; the search would then be glad to lose units, and slow to march."""
-    horizon: float = 0.3
+    """A unit's weight for centres farther than this stays hand-made. Fitted, it comes out negative, since
+    a power has about as many units as centres; the search would then be glad to lose units."""
 
 
 def fit_influence(
@@ -52,20 +51,22 @@ def fit_influence(
     weights, total = prior.weights, fitting.sweeps * fitting.steps
     for step in range(total):
         if step % fitting.steps == 0:
-            influence = Influence(weights, fitting.horizon)
+            influence = Influence(weights)
             targets = np.concatenate([_targets(lesson, influence, fitting.trace) for lesson in lessons])
         slope = np.zeros_like(weights)
         for season, indices in enumerate(boards):
             if len(indices):
                 batch = rng.choice(indices, _BATCH)
-                slope[season] = free * _slope(facts[batch].astype(np.float32), targets[batch], weights[season])
+                slope[season] = free * _slope(
+                    facts[batch].astype(np.float32), targets[batch], weights[season]
+                )
         cooling = 1 - step / total
         broad.descend(
             np.stack([np.bincount(classes.ravel(), one.ravel()) for one in slope]), fitting.rate * cooling
         )
         fine.descend(slope + fitting.restraint * fine.value / len(facts), fitting.fine_rate * cooling)
         weights = (prior.weights + broad.value[:, classes] + fine.value).astype(np.float32)
-    return Influence(weights, fitting.horizon)
+    return Influence(weights)
 
 
 def surprise(influence: Influence, lessons: Sequence[Lesson]) -> float:

@@ -1,0 +1,91 @@
+"""Positions with a right answer. Each is tried with several seeds, since the champion samples its plans."""
+
+from random import Random
+
+import pytest
+
+from adjudicator import Convoy, adjudicate
+from judgebot.diplomat.bot import Situation
+from judgebot.diplomat.registry import load_bot
+from tests.diplomat.boards import orders, position, texts
+
+NORTH = "EDI, LON, LVP, BRE, PAR, MAR, SPA, POR, BEL, HOL, DEN, SWE, NWY, STP, KIE, BER, MUN"
+SOUTH = "MOS, WAR, SEV, RUM, BUD, VIE, TRI, SER, GRE, BUL, CON, ANK, SMY, VEN, ROM, NAP, TUN"
+
+
+@pytest.fixture(params=["champion", "champion-handmade"])
+def plans(request):
+    bot = load_bot(request.param)
+    return lambda where, power: [list(bot.choose(Situation(where, power), Random(seed))) for seed in range(5)]
+
+
+def test_it_holds_the_line_from_st_petersburg_to_gibraltar(plans):
+    where = position(
+        "F1912M",
+        {"ENGLAND": NORTH, "TURKEY": SOUTH},
+        ENGLAND="A STP, F NWY, A BER, F BAL, A MUN, A KIE, A RUH, A MAR, A BUR, A SPA, A GAS, F MAO, F ENG",
+        TURKEY="A MOS, A LVN, A PRU, A SIL, A BOH, A TYR, A PIE, F LYO, F WES, F NAF, "
+        "A WAR, A UKR, A GAL, A VIE, A VEN, F TYS, F TUN",
+    )
+    assaults = [
+        "A MOS - STP, A LVN S A MOS - STP, A PRU - BER, A SIL S A PRU - BER, A PIE - MAR, "
+        "F LYO S A PIE - MAR, F NAF - MAO, F WES S F NAF - MAO",
+        "A BOH - MUN, A SIL S A BOH - MUN, A TYR S A BOH - MUN, A PRU - BER, "
+        "F WES - SPA/SC, F LYO S F WES - SPA/SC, A PIE - MAR, F NAF - MAO",
+    ]
+    for plan in plans(where, "ENGLAND"):
+        for assault in assaults:
+            after = adjudicate(where, plan + orders(where, TURKEY=assault)).after
+            assert not after.over
+            assert [unit for unit in after.dislodged if unit.power == "ENGLAND"] == []
+
+
+def test_it_takes_a_forced_eighteenth_centre(plans):
+    where = position(
+        "F1912M",
+        {"FRANCE": NORTH, "RUSSIA": "MOS, WAR, SEV", "TURKEY": "CON, ANK, SMY, TUN, VEN, ROM, NAP, VIE"},
+        FRANCE="A PRU, A SIL, A STP, A BER, A MUN, A MAR, F MAO, F BAL",
+        RUSSIA="A WAR, A MOS",
+        TURKEY="F TUN, F ION, A VEN, A VIE",
+    )
+    # Warsaw falls only if St Petersburg cuts Moscow's support.
+    for plan in plans(where, "FRANCE"):
+        after = adjudicate(where, plan + orders(where, RUSSIA="A WAR H, A MOS S A WAR")).after
+        assert after.occupants["WAR"].power == "FRANCE"
+
+
+def test_it_convoys_when_the_last_centre_is_inland(plans):
+    spring = position(
+        "S1912M",
+        {"ENGLAND": NORTH.replace("PAR", "TUN"), "TURKEY": "PAR, CON, ANK, SMY"},
+        ENGLAND="A LON, A WAL, F ENG",
+        TURKEY="A ARM",
+    )
+    for plan in plans(spring, "ENGLAND"):
+        assert any(isinstance(order, Convoy) for order in plan)
+        fall = adjudicate(spring, plan).after
+        assert adjudicate(fall, plans(fall, "ENGLAND")[0]).after.winners == ("ENGLAND",)
+
+
+def test_it_supports_a_rival_against_a_power_on_seventeen_though_a_centre_is_free(plans):
+    where = position(
+        "F1912M",
+        {"TURKEY": SOUTH, "GERMANY": "MUN, BER, KIE, BEL", "FRANCE": "PAR, BRE, MAR, SPA, POR, LON, LVP"},
+        TURKEY="A TYR, A BOH, A VIE, A VEN, A TRI, F ION",
+        GERMANY="A MUN, F HEL",
+        FRANCE="A BUR, A MAR, F MAO",
+    )
+    for plan in plans(where, "FRANCE"):
+        assert "A BUR S A MUN" in texts(plan)
+
+
+def test_two_units_guard_three_centres_by_bouncing_each_other(plans):
+    italian = "TRI, VEN, ROM, NAP, TUN, MAR, SPA, POR, PAR, BRE, LON, LVP, EDI, BEL, HOL, DEN, KIE"
+    where = position(
+        "F1912M",
+        {"ITALY": italian, "AUSTRIA": "VIE, BUD, SER"},
+        ITALY="A TRI, A VEN, F ADR",
+        AUSTRIA="A VIE, A SER",
+    )
+    for plan in plans(where, "AUSTRIA"):
+        assert texts(plan) == ["A SER - BUD", "A VIE - BUD"]
