@@ -16,7 +16,7 @@ def test_bots_play_ten_years_with_no_refused_or_missing_order(variant):
     years = range(board.first_phase.year, board.first_phase.year + 11)
     for sides in (
         [*(Side(bot, 1) for bot in BOTS), Side("smarter", len(board.powers) - len(BOTS))],
-        [Side("dumb", len(board.powers))],
+        [Side("champion", 1), Side("best-response", 1), Side("dumb", len(board.powers) - 2)],
     ):
         match = Match(tuple(sides), variant, seed=3, last_year=years[-1])
         result = Game(match, 0, prepare_bots(match)).play(record=True)

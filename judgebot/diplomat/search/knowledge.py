@@ -13,6 +13,7 @@ import numpy as np
 
 from adjudicator import Board
 from adjudicator.compiled import IntArray
+from judgebot.diplomat.dumb.tables import nodes_of
 from judgebot.diplomat.search.influence import Influence, handmade_influence
 
 SHIPPED = Path(__file__).with_name("weights")
@@ -38,8 +39,11 @@ def handmade_knowledge(board: Board) -> Knowledge:
 @cache
 def best_knowledge(board: Board) -> Knowledge:
     """Weights learned on this map, from $JUDGEBOT_WEIGHTS or else our own; failing both, the hand-made."""
-    folders = [Path(chosen)] if (chosen := os.environ.get("JUDGEBOT_WEIGHTS")) else []
-    files = (path for folder in (*folders, SHIPPED) for path in sorted(folder.glob("*.npz")))
+    files = sorted(SHIPPED.glob("*.npz"))
+    if folder := os.environ.get("JUDGEBOT_WEIGHTS"):
+        if not (chosen := sorted(Path(folder).glob("*.npz"))):
+            raise ValueError(f"JUDGEBOT_WEIGHTS is {folder}, which is not a folder that holds a .npz file.")
+        files = chosen + files
     return next(filter(None, (read_knowledge(path, board) for path in files)), handmade_knowledge(board))
 
 
@@ -70,6 +74,12 @@ def read_knowledge(path: Path, board: Board) -> Knowledge | None:
             if about["map"] != _map_fingerprint(board):
                 return None
             appeal = arrays["appeal"].astype(np.int64) if arrays["appeal"].size else None
+            # Kernels don't check their indices.
+            nodes = nodes_of(board)
+            if arrays["weights"].shape != handmade_influence(board).weights.shape or (
+                appeal is not None and appeal.shape != (len(nodes.berths), len(nodes.encoding.places))
+            ):
+                raise ValueError("its tables have the wrong shape")
             openings = about["openings"] if about["variant"] == board.name else {}
             return Knowledge(Influence(arrays["weights"]), appeal, openings, about["command"])
     except (OSError, EOFError, KeyError, ValueError, BadZipFile) as error:
