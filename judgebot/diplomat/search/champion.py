@@ -31,7 +31,7 @@ class Champion(Bot):
         if board in self._prepared:
             return
         situation, knowledge = rehearsal(board), self._knowledge(board)
-        SolvedPhase(situation, [situation.power], knowledge, replace(self._effort, evaluations=0), Random(0))
+        SolvedPhase(situation, [situation.power], knowledge, replace(self._effort, evaluations=1), Random(0))
         share_of(situation.position, situation.power, knowledge.influence)
         self._prepared.add(board)
 

@@ -1,14 +1,16 @@
 """The double oracle: solve a small game, add each power's best reply to it, and solve again."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import repeat
 
 import numpy as np
 from numpy.typing import NDArray
 
 from adjudicator.compiled import IntArray, int_array
 from judgebot.diplomat.search.climb import best_reply
+from judgebot.diplomat.search.fortress import fortress_plan
 from judgebot.diplomat.search.regret import Pool, draw_guesses, match_regrets
 from judgebot.diplomat.search.scoring import Goal
 from judgebot.diplomat.search.stage import Stage, units_in_focus
@@ -31,30 +33,30 @@ class Effort:
     """In percent: the thought given to a unit that is out of touch with ours."""
     greed: float = 0.6
     """The part of the budget that goes to guessing greedy players' plans, if all the others are greedy."""
-    most_plans: int = 12
+    audits: int = 6
+    """Extra rounds when a solo is near, in which only the others reply, to find the holes in our plans."""
+    most_plans: int = 16
     least_odds: float = 0.08
 
 
 class Solver:
-    """`attention` says, by power, how its units share the search; a power with none keeps to its habits."""
+    """Units share the search by how likely their power is to search; `ours` get more."""
 
-    def __init__(
-        self, stage: Stage, goal: Goal, pool: Pool, attention: NDArray[np.float64], effort: Effort
-    ) -> None:
+    def __init__(self, stage: Stage, goal: Goal, pool: Pool, ours: Sequence[int], effort: Effort) -> None:
         self._stage, self._goal, self._pool, self._effort = stage, goal, pool, effort
-        self._attention = attention
-        weight = attention * units_in_focus(stage)
-        self._reply_budget = weight / weight.sum() * effort.evaluations * effort.replies / effort.rounds
-        self._powers = np.flatnonzero(weight).tolist()
+        self._ours = ours
         self._age = 0
 
-    def solve(self, seconds_left: Callable[[], float]) -> int:
+    def solve(self, seconds_left: Callable[[], float], solo_is_near: bool) -> int:
         """Leave the answer in the pool, and return how many scores each entry of `pool.earned` sums."""
         effort = self._effort
         between_rounds = effort.evaluations * (1 - effort.replies - effort.last_solve) / effort.rounds
         slowest_round, left = 0.0, seconds_left()
-        for done in range(1, effort.rounds + 1):
-            self._add_replies()
+        for done, budgets in enumerate(self._rounds(solo_is_near), 1):
+            self._add_replies(budgets)
+            if done == 1:
+                for power in self._ours:
+                    self._admit(power, fortress_plan(self._stage, power))
             self._match(between_rounds)
             earlier, left = left, seconds_left()
             slowest_round = max(slowest_round, earlier - left) if math.isfinite(left) else 0.0
@@ -64,15 +66,23 @@ class Solver:
         self._pool.played[:] = self._pool.earned[:] = 0
         return self._match(effort.evaluations * effort.last_solve * done / effort.rounds)
 
-    def _add_replies(self) -> None:
+    def _rounds(self, solo_is_near: bool) -> Iterator[NDArray[np.float64]]:
+        """For each round, by power: the evaluations for finding its reply."""
+        effort, units = self._effort, units_in_focus(self._stage)
+        is_ours = np.isin(np.arange(len(units)), self._ours)
+        a_round = effort.evaluations * effort.replies / effort.rounds
+        weight = np.where(is_ours, effort.own_weight, self._pool.searching) * units
+        yield from repeat(weight / weight.sum() * a_round, effort.rounds)
+        if solo_is_near and (theirs := units * ~is_ours).any():
+            yield from repeat(self._pool.searching * theirs / theirs.sum() * a_round, effort.audits)
+
+    def _add_replies(self, budgets: NDArray[np.float64]) -> None:
         effort = self._effort
-        for power in self._powers:
-            count = effort.own_guesses if self._attention[power] > 1 else effort.guesses
+        for power in np.flatnonzero(budgets).tolist():
+            count = effort.own_guesses if power in self._ours and effort.own_weight > 1 else effort.guesses
             guesses = np.zeros((count + 1, len(self._stage.landing)), dtype=np.int64)
             draw_guesses(self._stage, self._pool, guesses)
-            plan, _ = best_reply(
-                self._stage, self._goal, power, guesses[0], guesses[1:], int(self._reply_budget[power])
-            )
+            plan, _ = best_reply(self._stage, self._goal, power, guesses[0], guesses[1:], int(budgets[power]))
             self._admit(power, plan)
 
     def _admit(self, power: int, plan: IntArray) -> None:

@@ -31,6 +31,7 @@ _LEAST_SEARCHING = 0.05
 """However dull a power has been, it might search this time."""
 _LEAST_GREED = 0.15
 """A smaller chance that a power is greedy isn't worth a search for its plans."""
+_NEAR_SOLO = 2
 _MOST_REGARD = 0.1
 _STRONG_FEELING = 30.0
 
@@ -58,12 +59,11 @@ class SolvedPhase:
         greed = (effort.evaluations * effort.greed * kinds[:, Kind.GREEDY] * units / units.sum()).astype(int)
         searching = np.maximum(kinds[:, Kind.SEARCHING], _LEAST_SEARCHING)
         self._pool = new_pool(searching, _habits(position, stage, kinds, greed), effort.most_plans)
-        attention = searching.copy()
-        attention[ours] = effort.own_weight
         appraiser = knowledge.influence.appraiser(position, max(effort.guesses, effort.own_guesses))
         goal = Goal(appraiser, _regard(situation, ours), np.zeros(0))
         rest = replace(effort, evaluations=effort.evaluations - greed.sum())
-        self._iterations = Solver(stage, goal, self._pool, attention, rest).solve(lambda: deadline - clock())
+        solver = Solver(stage, goal, self._pool, ours, rest)
+        self._iterations = solver.solve(lambda: deadline - clock(), _solo_is_near(position))
 
     def plans(self, power: str) -> list[WeighedPlan]:
         """The likeliest first."""
@@ -80,6 +80,11 @@ class SolvedPhase:
             for row in range(len(odds))
         ]
         return sorted(plans, key=lambda plan: (-plan.odds, -plan.value))
+
+
+def _solo_is_near(position: Position) -> bool:
+    board = position.board
+    return any(board.centres_to_win - len(position.centres_of(power)) <= _NEAR_SOLO for power in board.powers)
 
 
 def _expected_kinds(situation: Situation, ours: list[int]) -> NDArray[np.float64]:

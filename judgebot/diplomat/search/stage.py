@@ -56,13 +56,13 @@ def focus_on(stage: Stage, ours: Sequence[int], elsewhere: int) -> None:
     ground = stage.geography.reaches[nodes]
     ground[np.arange(len(nodes)), np.asarray(stage.atlas.province)[nodes]] = True
     is_ours = np.isin(owners, ours)
-    at_stake = ground[is_ours].any(axis=0) | np.isin(stage.field.centre_owner, ours)
+    at_stake = ground[is_ours].any(axis=0) | np.isin(np.asarray(stage.field.centre_owner), ours)
     stage.focus[~is_ours & ~(ground & at_stake).any(axis=1)] = elsewhere
 
 
 def units_in_focus(stage: Stage) -> NDArray[np.float64]:
     """By power. A unit that gets only a part of the thought counts as that part."""
-    return np.bincount(stage.field.owner, stage.focus, stage.atlas.power_count) / 100
+    return np.bincount(np.asarray(stage.field.owner), stage.focus, stage.atlas.power_count) / 100
 
 
 def still_stage(position: Position) -> Stage:

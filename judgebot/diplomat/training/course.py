@@ -106,6 +106,7 @@ class Course:
             fitted = Knowledge(
                 influence, fit_appeal(self.board, lessons), fit_openings(self.board, lessons, influence)
             )
+            path.parent.mkdir(exist_ok=True)
             write_knowledge(path, fitted, self.board)
         if (knowledge := read_knowledge(path, self.board)) is None:
             raise ValueError(f"{path} was learned on another map: the variant has changed since.")

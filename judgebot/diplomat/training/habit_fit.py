@@ -19,6 +19,8 @@ _SMOOTHING = 5
 _LEAST_TRIALS = 10
 _CENTRES_THAT_MATTER = 0.15
 """An opening that earns this many centres fewer than another is played 1/e as often."""
+_MOST_ODDS = 0.7
+"""People soon learn a bot's favourite opening, so the odds are flattened until none is above this."""
 
 
 def fit_appeal(board: Board, lessons: Sequence[Lesson]) -> IntArray:
@@ -54,6 +56,8 @@ def _odds(trials: dict[str, list[tuple[float, float]]]) -> dict[str, tuple[float
         if len(results) >= _LEAST_TRIALS
     }
     weights = {name: np.exp(centres / _CENTRES_THAT_MATTER) for name, (centres, _) in means.items()}
+    while len(weights) > 1 and max(weights.values()) > _MOST_ODDS * sum(weights.values()):
+        weights = {name: weight**0.9 for name, weight in weights.items()}
     total = sum(weights.values())
     return {
         name: (round(float(weights[name] / total), 4), round(means[name][1], 4)) for name in sorted(means)

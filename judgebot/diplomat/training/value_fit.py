@@ -117,7 +117,7 @@ def _targets(lesson: Lesson, influence: Influence, trace: float) -> Floats:
 
 def _slope(facts: Floats, targets: Floats, weights: Floats) -> Floats:
     error = (_chances(facts, weights) - targets).reshape(-1, weights.shape[1])
-    return facts.reshape(-1, facts.shape[2]).T @ error / np.float32(len(facts))
+    return (facts.reshape(-1, facts.shape[2]).T @ error / len(facts)).astype(np.float32)
 
 
 def _classes(board: Board) -> IntArray:

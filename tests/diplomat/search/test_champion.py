@@ -56,7 +56,7 @@ def test_the_clock_stops_a_search_that_its_budget_would_not():
 
 def test_it_uses_the_evidence_that_a_neighbour_is_absent():
     """Against a Germany that plays, leaving Paris to grab Belgium only trades one centre for another."""
-    centres = {"FRANCE": "PAR", "GERMANY": "MUN, BER, KIE"}
+    centres = {"FRANCE": "PAR, BRE", "GERMANY": "MUN, BER, KIE"}
     history = [
         play(position(phase, centres, FRANCE="A PIC", GERMANY="A BUR, A KIE, A BER"), {})
         for phase in ("S1903M", "F1903M", "S1904M", "F1904M", "S1905M")

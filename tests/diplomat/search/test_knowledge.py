@@ -47,7 +47,7 @@ def test_it_opens_from_the_book_by_the_fitted_odds(power):
     odds = {name_opening(START, power, plan.orders).name: plan.odds for plan in plans}
     assert odds == {name: fitted[0] for name, fitted in best_knowledge(BOARD).openings[power].items()}
     assert sum(odds.values()) == pytest.approx(1, abs=0.001)
-    assert max(odds.values()) < 0.9
+    assert max(odds.values()) <= 0.7
 
 
 def test_an_operators_weights_come_before_ours(tmp_path):

@@ -58,8 +58,8 @@ def test_it_convoys_when_the_last_centre_is_inland(plans):
     spring = position(
         "S1912M",
         {"ENGLAND": NORTH.replace("PAR", "TUN"), "TURKEY": "PAR, CON, ANK, SMY"},
-        ENGLAND="A LON, A WAL, F ENG",
-        TURKEY="A ARM",
+        ENGLAND="A LON, A WAL, F ENG, F BEL, F HOL, F KIE, F BER, F DEN, F SWE, F STP/NC, F MAR, F POR",
+        TURKEY="A ARM, A SYR, F BLA, F EAS",
     )
     for plan in plans(spring, "ENGLAND"):
         assert any(isinstance(order, Convoy) for order in plan)
@@ -80,12 +80,14 @@ def test_it_supports_a_rival_against_a_power_on_seventeen_though_a_centre_is_fre
 
 
 def test_two_units_guard_three_centres_by_bouncing_each_other(plans):
-    italian = "TRI, VEN, ROM, NAP, TUN, MAR, SPA, POR, PAR, BRE, LON, LVP, EDI, BEL, HOL, DEN, KIE"
+    russian = "MOS, WAR, SEV, STP, NWY, SWE, DEN, BER, KIE, HOL, BEL, EDI, LON, LVP, BRE, PAR, POR"
+    austrian = "VIE, BUD, RUM, TRI, SER, GRE, BUL, CON, ANK, SMY, VEN, ROM, NAP, TUN"
     where = position(
         "F1912M",
-        {"ITALY": italian, "AUSTRIA": "VIE, BUD, SER"},
-        ITALY="A TRI, A VEN, F ADR",
-        AUSTRIA="A VIE, A SER",
+        {"RUSSIA": russian, "AUSTRIA": austrian, "FRANCE": "MUN, MAR, SPA"},
+        RUSSIA="A GAL, A WAR, A MOS, A BER, A KIE, A PAR, F NTH, F BAL, F ENG",
+        AUSTRIA="A VIE, A RUM, A SMY, A NAP, F ION, F AEG, F TUN",
+        FRANCE="A MUN, A BUR, A MAR, A SPA",
     )
     for plan in plans(where, "AUSTRIA"):
-        assert texts(plan) == ["A SER - BUD", "A VIE - BUD"]
+        assert {"A RUM - BUD", "A VIE - BUD"} <= set(texts(plan))

@@ -76,7 +76,7 @@ def test_a_cluster_learns_the_same(trained, tmp_path):
         from distributed import LocalCluster
     except ImportError:
         lacking("the extra 'cluster' is not installed")
-    cluster = LocalCluster(n_workers=1, processes=False, host="127.0.0.1", dashboard_address="127.0.0.1:0")
+    cluster = LocalCluster(n_workers=1, host="127.0.0.1", dashboard_address="127.0.0.1:0")
     with cluster, open_executor(None, cluster.scheduler_address) as executor:
         list(Course(tmp_path, TINY, lambda fixtures: play_all(executor, fixtures), [], []).run(1, ""))
     assert np.allclose(learned(tmp_path), learned(trained), atol=1e-3)

@@ -1,0 +1,48 @@
+"""The plan in which every unit stays, and supports go where an attack could be strongest.
+
+A stalemate line needs every support in the right place at once, which hill-climbing seldom finds.
+"""
+
+import numpy as np
+
+from adjudicator.codes import HOLD, SUPPORT_HOLD, order_code
+from adjudicator.compiled import IntArray
+from judgebot.diplomat.dumb.tables import NOT_A_CENTRE
+from judgebot.diplomat.search.stage import Stage
+
+
+def fortress_plan(stage: Stage, power: int) -> IntArray:
+    nodes, is_own = np.asarray(stage.field.node), np.asarray(stage.field.owner) == power
+    provinces = np.asarray(stage.atlas.province)[nodes]
+    thawed = np.asarray(stage.field.frozen)[provinces] == 0
+    touches = stage.geography.reaches[np.ix_(nodes, provinces)].astype(bool) & np.outer(thawed, thawed)
+    attackers = touches[~is_own].sum(axis=0)
+    is_centre = np.asarray(stage.field.centre_owner)[provinces] != NOT_A_CENTRE
+    own = sorted(np.flatnonzero(is_own).tolist(), key=lambda unit: (not is_centre[unit], attackers[unit]))
+    ward_of: dict[int, int] = {}
+
+    def find_guard(ward: int, untried: set[int]) -> bool:
+        """An augmenting path: a busy guard will do, if another can take over its ward."""
+        for guard in sorted(untried):
+            if guard in untried and touches[guard, ward] and ward_of.get(guard) != ward:
+                untried.remove(guard)
+                if guard not in ward_of or find_guard(ward_of[guard], untried):
+                    ward_of[guard] = ward
+                    return True
+        return False
+
+    def shortfall(ward: int) -> int:
+        return int(attackers[ward]) - 1 - list(ward_of.values()).count(ward)
+
+    # Supports that can't be cut are placed first.
+    for ward in own:
+        while shortfall(ward) > 0 and find_guard(ward, {unit for unit in own if not attackers[unit]}):
+            pass
+    plan = np.full(len(nodes), HOLD, dtype=np.int64)
+    for guard in own:
+        if guard not in ward_of and (wards := [ward for ward in own if touches[guard, ward]]):
+            ward_of[guard] = max(wards, key=shortfall)
+        if guard in ward_of:
+            province = int(provinces[ward_of[guard]])
+            plan[guard] = order_code(SUPPORT_HOLD, province, province)
+    return plan
