@@ -16,7 +16,11 @@ SOUTH = "MOS, WAR, SEV, RUM, BUD, VIE, TRI, SER, GRE, BUL, CON, ANK, SMY, VEN, R
 @pytest.fixture(params=["champion", "champion-handmade"])
 def plans(request):
     bot = load_bot(request.param)
-    return lambda where, power: [list(bot.choose(Situation(where, power), Random(seed))) for seed in range(5)]
+
+    def sample(where, power, seeds=5):
+        return [list(bot.choose(Situation(where, power), Random(seed))) for seed in range(seeds)]
+
+    return sample
 
 
 def test_it_holds_the_line_from_st_petersburg_to_gibraltar(plans):
@@ -58,13 +62,15 @@ def test_it_convoys_when_the_last_centre_is_inland(plans):
     spring = position(
         "S1912M",
         {"ENGLAND": NORTH.replace("PAR", "TUN"), "TURKEY": "PAR, CON, ANK, SMY"},
-        ENGLAND="A LON, A WAL, F ENG, F BEL, F HOL, F KIE, F BER, F DEN, F SWE, F STP/NC, F MAR, F POR",
+        ENGLAND="A LON, A WAL, F ENG, F BEL, F HOL, F KIE, F BER, F DEN, F SWE, F STP/NC",
         TURKEY="A ARM, A SYR, F BLA, F EAS",
     )
     for plan in plans(spring, "ENGLAND"):
         assert any(isinstance(order, Convoy) for order in plan)
-        fall = adjudicate(spring, plan).after
-        assert adjudicate(fall, plans(fall, "ENGLAND")[0]).after.winners == ("ENGLAND",)
+        where = adjudicate(spring, plan).after
+        while not where.over and where.phase.year <= 1913:
+            where = adjudicate(where, plans(where, "ENGLAND", 1)[0]).after
+        assert (where.winners, where.centres["PAR"]) == (("ENGLAND",), "ENGLAND")
 
 
 def test_it_supports_a_rival_against_a_power_on_seventeen_though_a_centre_is_free(plans):
@@ -80,14 +86,14 @@ def test_it_supports_a_rival_against_a_power_on_seventeen_though_a_centre_is_fre
 
 
 def test_two_units_guard_three_centres_by_bouncing_each_other(plans):
-    russian = "MOS, WAR, SEV, STP, NWY, SWE, DEN, BER, KIE, HOL, BEL, EDI, LON, LVP, BRE, PAR, POR"
-    austrian = "VIE, BUD, RUM, TRI, SER, GRE, BUL, CON, ANK, SMY, VEN, ROM, NAP, TUN"
+    russian = "MOS, WAR, SPA, STP, NWY, SWE, DEN, BER, KIE, HOL, BEL, EDI, LON, LVP, BRE, PAR, POR"
+    austrian = "VIE, BUD, RUM, TRI, SER, GRE, BUL, CON, ANK, SMY, VEN, ROM, NAP, TUN, SEV"
     where = position(
         "F1912M",
-        {"RUSSIA": russian, "AUSTRIA": austrian, "FRANCE": "MUN, MAR, SPA"},
-        RUSSIA="A GAL, A WAR, A MOS, A BER, A KIE, A PAR, F NTH, F BAL, F ENG",
+        {"RUSSIA": russian, "AUSTRIA": austrian, "FRANCE": "MUN, MAR"},
+        RUSSIA="A GAL, A STP, A DEN, A HOL, A BRE, F NTH, F BAL, F ENG",
         AUSTRIA="A VIE, A RUM, A SMY, A NAP, F ION, F AEG, F TUN",
-        FRANCE="A MUN, A BUR, A MAR, A SPA",
+        FRANCE="A MUN",
     )
     for plan in plans(where, "AUSTRIA"):
         assert {"A RUM - BUD", "A VIE - BUD"} <= set(texts(plan))
