@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from random import Random
 
-from adjudicator import Board, Order, PhaseKind, units_to_order
+from adjudicator import Board, Order, PhaseKind, Position, units_to_order
 from judgebot.diplomat.book import openings
 from judgebot.diplomat.bot import Bot, Deliberation, Situation, WeighedPlan
 from judgebot.diplomat.search.equilibrium import Effort
@@ -48,8 +48,13 @@ class Champion(Bot):
         return Deliberation(chosen.orders, tuple(plans))
 
     def _solve(self, situation: Situation, rng: Random) -> SolvedPhase:
-        knowledge = self._knowledge(situation.position.board)
+        knowledge = self._knowledge_for(situation.position)
         return SolvedPhase(situation, [situation.power], knowledge, self._effort, rng, self._clock)
+
+    def _knowledge_for(self, position: Position) -> Knowledge:
+        """Weights learned on full boards see distant rivals as threats on a half-empty one."""
+        is_sparse = 2 * len(position.units) < len(position.board.centres)
+        return (handmade_knowledge if is_sparse else self._knowledge)(position.board)
 
     def _book_plans(self, situation: Situation) -> list[WeighedPlan]:
         fitted = self._knowledge(situation.position.board).openings.get(situation.power, {})
@@ -60,7 +65,7 @@ class Champion(Bot):
         return sorted(plans, key=lambda plan: -plan.odds)
 
     def _minor_plans(self, situation: Situation) -> list[WeighedPlan]:
-        influence = self._knowledge(situation.position.board).influence
+        influence = self._knowledge_for(situation.position).influence
         choices = weigh_choices(situation.position, situation.power, influence)[:_CHOICES_SHOWN]
         return [WeighedPlan(orders, float(rank == 0), value) for rank, (orders, value) in enumerate(choices)]
 

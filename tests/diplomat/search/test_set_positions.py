@@ -1,4 +1,7 @@
-"""Positions with a right answer. Each is tried with several seeds, since the champion samples its plans."""
+"""Positions with a right answer. Each is tried with several seeds, since the champion samples its plans.
+
+The learned value is used only with 17 units or more, so most positions have bystanders.
+"""
 
 from random import Random
 
@@ -50,7 +53,7 @@ def test_it_takes_a_forced_eighteenth_centre(plans):
         {"FRANCE": NORTH, "RUSSIA": "MOS, WAR, SEV", "TURKEY": "CON, ANK, SMY, TUN, VEN, ROM, NAP, VIE"},
         FRANCE="A PRU, A SIL, A STP, A BER, A MUN, A MAR, F MAO, F BAL",
         RUSSIA="A WAR, A MOS",
-        TURKEY="F TUN, F ION, A VEN, A VIE",
+        TURKEY="F TUN, F ION, A VEN, A VIE, F AEG, A BUL, A CON, A ROM",
     )
     # Warsaw falls only if St Petersburg cuts Moscow's support.
     for plan in plans(where, "FRANCE"):
@@ -62,22 +65,35 @@ def test_it_convoys_when_the_last_centre_is_inland(plans):
     spring = position(
         "S1912M",
         {"ENGLAND": NORTH.replace("PAR", "TUN"), "TURKEY": "PAR, CON, ANK, SMY"},
-        ENGLAND="A LON, A WAL, F ENG, F BEL, F HOL, F KIE, F BER, F DEN, F SWE, F STP/NC",
-        TURKEY="A ARM, A SYR, F BLA, F EAS",
+        ENGLAND="A LON, A WAL, F ENG",
+        TURKEY="A ARM",
     )
     for plan in plans(spring, "ENGLAND"):
         assert any(isinstance(order, Convoy) for order in plan)
-        where = adjudicate(spring, plan).after
-        while not where.over and where.phase.year <= 1913:
-            where = adjudicate(where, plans(where, "ENGLAND", 1)[0]).after
-        assert (where.winners, where.centres["PAR"]) == (("ENGLAND",), "ENGLAND")
+        fall = adjudicate(spring, plan).after
+        assert adjudicate(fall, plans(fall, "ENGLAND", 1)[0]).after.winners == ("ENGLAND",)
+
+
+def test_england_ships_an_idle_army_to_a_free_centre(plans):
+    where = position(
+        "F1901M",
+        ENGLAND="A YOR, F NTH, F NWG",
+        FRANCE="A SPA, A GAS, F MAO",
+        GERMANY="A SIL, A MUN, F DEN",
+        RUSSIA="A GAL, A UKR, F BOT, F SEV",
+        AUSTRIA="A SER, A VIE, F ALB",
+        ITALY="A VEN, A APU, F ION",
+        TURKEY="A BUL, A CON, F BLA",
+    )
+    for plan in plans(where, "ENGLAND"):
+        assert {"A BEL", "A HOL", "A NWY"} & set(texts(adjudicate(where, plan).after.units_of("ENGLAND")))
 
 
 def test_it_supports_a_rival_against_a_power_on_seventeen_though_a_centre_is_free(plans):
     where = position(
         "F1912M",
         {"TURKEY": SOUTH, "GERMANY": "MUN, BER, KIE, BEL", "FRANCE": "PAR, BRE, MAR, SPA, POR, LON, LVP"},
-        TURKEY="A TYR, A BOH, A VIE, A VEN, A TRI, F ION",
+        TURKEY="A TYR, A BOH, A VIE, A VEN, A TRI, F ION, F AEG, F ADR, A SER, A BUD, A RUM, A SEV, A CON",
         GERMANY="A MUN, F HEL",
         FRANCE="A BUR, A MAR, F MAO",
     )
@@ -92,7 +108,7 @@ def test_two_units_guard_three_centres_by_bouncing_each_other(plans):
         "F1912M",
         {"RUSSIA": russian, "AUSTRIA": austrian, "FRANCE": "MUN, MAR"},
         RUSSIA="A GAL, A STP, A DEN, A HOL, A BRE, F NTH, F BAL, F ENG",
-        AUSTRIA="A VIE, A RUM, A SMY, A NAP, F ION, F AEG, F TUN",
+        AUSTRIA="A VIE, A RUM, A SMY, A NAP, F ION, F AEG, F TUN, A CON, A GRE",
         FRANCE="A MUN",
     )
     for plan in plans(where, "AUSTRIA"):
