@@ -131,13 +131,13 @@ def test_armies_that_attack_each_other_keep_apart():
 def test_a_name_and_a_mark_make_way_for_an_arrow_but_stay_in_their_province():
     geometry = geometry_of(STANDARD)
     home = geometry.places["STP"]
-    arrow = strokes.move(strokes.curve(home.label + 150j, home.label - 5j, {}, 0), "#000000")
+    arrow = strokes.move(strokes.curve(home.marker + 150j, home.marker - 30j, {}, 0), "#000000")
     places = clear_of(arrow, geometry, STANDARD.centres)
     label, marker = places["STP"].label, places["STP"].marker
     province = shapely.Polygon([(at.real, at.imag) for at in max(home.outline, key=len)])
     assert all(province.contains(shapely.Point(at.real, at.imag)) for at in (label, marker))
-    assert abs(label.real - home.label.real) > 28 or label.imag < home.label.imag - 15
-    assert abs(marker.real - home.label.real) > 14
+    assert abs(label.real - home.marker.real) > 28 or label.imag < home.marker.imag - 40
+    assert abs(marker.real - home.marker.real) > 14
     assert places["PAR"] == geometry.places["PAR"]
 
 
