@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise, product
+from math import floor
 
 from judgebot.views.pictures.geometry import Geometry, Place
 from judgebot.views.pictures.shapes import Area, Drawing, Group, Line, Outline, Point, Text
@@ -46,8 +47,9 @@ class _Cells:
 
 def _box(middle: Point, reach: Point) -> tuple[range, int]:
     low, high = (middle - reach) / _CELL, (middle + reach) / _CELL
-    left, right = max(0, round(low.real)), max(0, round(high.real))
-    return range(round(low.imag), round(high.imag)), (1 << right) - (1 << left)
+    # Not `round`, which sends halves to the even side, and so would leave some thin boxes empty.
+    left, right, top, bottom = (floor(edge + 0.5) for edge in (low.real, high.real, low.imag, high.imag))
+    return range(top, bottom), (1 << max(0, right)) - (1 << max(0, left))
 
 
 def clear_of(drawing: Drawing, geometry: Geometry, centres: Collection[str]) -> dict[str, Place]:
