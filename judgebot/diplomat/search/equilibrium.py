@@ -8,9 +8,10 @@ from itertools import repeat
 import numpy as np
 from numpy.typing import NDArray
 
+from adjudicator.codes import HOLD
 from adjudicator.compiled import IntArray, int_array
 from judgebot.diplomat.search.climb import best_reply
-from judgebot.diplomat.search.fortress import fortress_plan
+from judgebot.diplomat.search.fortress import fortress_of
 from judgebot.diplomat.search.regret import Pool, draw_guesses, match_regrets
 from judgebot.diplomat.search.scoring import Goal
 from judgebot.diplomat.search.stage import Stage, units_in_focus
@@ -35,6 +36,10 @@ class Effort:
     """The part of the budget that goes to guessing greedy players' plans, if all the others are greedy."""
     audits: int = 6
     """Extra rounds when a solo is near, in which only the others reply, to find the holes in our plans."""
+    restarts: bool = True
+    """Whether a power whose last reply was nothing new climbs afresh, to leave a local best."""
+    caution: float = 0.01
+    """The share of the game that it will forgo to keep an unbreakable line while a rival is near a solo."""
     most_plans: int = 16
     least_odds: float = 0.08
 
@@ -46,6 +51,7 @@ class Solver:
         self._stage, self._goal, self._pool, self._effort = stage, goal, pool, effort
         self._ours = ours
         self._age = 0
+        self._stuck: set[int] = set()
 
     def solve(self, seconds_left: Callable[[], float], solo_is_near: bool) -> int:
         """Leave the answer in the pool, and return how many scores each entry of `pool.earned` sums."""
@@ -56,7 +62,7 @@ class Solver:
             self._add_replies(budgets)
             if done == 1:
                 for power in self._ours:
-                    self._admit(power, fortress_plan(self._stage, power))
+                    self._admit(power, fortress_of(self._stage, power).plan)
             self._match(between_rounds)
             earlier, left = left, seconds_left()
             slowest_round = max(slowest_round, earlier - left) if math.isfinite(left) else 0.0
@@ -82,15 +88,20 @@ class Solver:
             count = effort.own_guesses if power in self._ours and effort.own_weight > 1 else effort.guesses
             guesses = np.zeros((count + 1, len(self._stage.landing)), dtype=np.int64)
             draw_guesses(self._stage, self._pool, guesses)
+            if power in self._stuck:
+                guesses[0] = HOLD
             plan, _ = best_reply(self._stage, self._goal, power, guesses[0], guesses[1:], int(budgets[power]))
-            self._admit(power, plan)
+            if self._admit(power, plan):
+                self._stuck.discard(power)
+            elif effort.restarts:
+                self._stuck.add(power)
 
-    def _admit(self, power: int, plan: IntArray) -> None:
-        """The plan enters as the equal of the best, and if the pool is full replaces the least played."""
+    def _admit(self, power: int, plan: IntArray) -> bool:
+        """Whether it is new. It enters as the equal of the best, ousting the least played if need be."""
         pool, first_unit = self._pool, self._stage.field.first_unit
         units, size = slice(first_unit[power], first_unit[power + 1]), pool.size[power]
         if (pool.plans[:size, units] == plan[units]).all(axis=1).any():
-            return
+            return False
         row = size if size < len(pool.plans) else pool.played[power].argmin()
         pool.size[power] = max(size, row + 1)
         pool.plans[row, units] = plan[units]
@@ -98,6 +109,7 @@ class Solver:
         pool.played[power, row] = pool.played[power].max() if size else 1.0
         pool.mix[power, row] = pool.mix[power].max() if size else 1.0
         pool.mix[power] /= pool.mix[power].sum()
+        return True
 
     def _match(self, evaluations: float) -> int:
         iterations = max(1, int(evaluations / (self._pool.size @ self._pool.searching)))

@@ -3,6 +3,8 @@
 A stalemate line needs every support in the right place at once, which hill-climbing seldom finds.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from adjudicator.codes import HOLD, SUPPORT_HOLD, order_code
@@ -11,7 +13,13 @@ from judgebot.diplomat.dumb.tables import NOT_A_CENTRE
 from judgebot.diplomat.search.stage import Stage
 
 
-def fortress_plan(stage: Stage, power: int) -> IntArray:
+class Fortress(NamedTuple):
+    plan: IntArray
+    is_sure: bool
+    """Whether supports that can't be cut keep every unit in its place against all its neighbours."""
+
+
+def fortress_of(stage: Stage, power: int) -> Fortress:
     nodes, is_own = np.asarray(stage.field.node), np.asarray(stage.field.owner) == power
     provinces = np.asarray(stage.atlas.province)[nodes]
     thawed = np.asarray(stage.field.frozen)[provinces] == 0
@@ -38,6 +46,7 @@ def fortress_plan(stage: Stage, power: int) -> IntArray:
     for ward in own:
         while shortfall(ward) > 0 and find_guard(ward, {unit for unit in own if not attackers[unit]}):
             pass
+    is_sure = all(shortfall(ward) <= 0 for ward in own)
     plan = np.full(len(nodes), HOLD, dtype=np.int64)
     for guard in own:
         if guard not in ward_of and (wards := [ward for ward in own if touches[guard, ward]]):
@@ -45,4 +54,4 @@ def fortress_plan(stage: Stage, power: int) -> IntArray:
         if guard in ward_of:
             province = int(provinces[ward_of[guard]])
             plan[guard] = order_code(SUPPORT_HOLD, province, province)
-    return plan
+    return Fortress(plan, is_sure)

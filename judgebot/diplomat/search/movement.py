@@ -16,6 +16,7 @@ from adjudicator.encoding import encoding_of
 from judgebot.diplomat.bot import Situation, WeighedPlan
 from judgebot.diplomat.observer import friendliness
 from judgebot.diplomat.search.equilibrium import Effort, Solver
+from judgebot.diplomat.search.fortress import fortress_of
 from judgebot.diplomat.search.greed import greedy_plans
 from judgebot.diplomat.search.knowledge import Knowledge
 from judgebot.diplomat.search.opponents import Kind, beliefs
@@ -63,7 +64,20 @@ class SolvedPhase:
         goal = Goal(appraiser, _regard(situation, ours), np.zeros(0))
         rest = replace(effort, evaluations=effort.evaluations - greed.sum())
         solver = Solver(stage, goal, self._pool, ours, rest)
-        self._iterations = solver.solve(lambda: deadline - clock(), _solo_is_near(position))
+        leaders = _near_a_solo(position)
+        self._iterations = solver.solve(lambda: deadline - clock(), bool(leaders))
+        if effort.caution and leaders.difference(seats):
+            for power in ours:
+                self._prefer_fortress(stage, power, effort.caution)
+
+    def _prefer_fortress(self, stage: Stage, power: int, caution: float) -> None:
+        """A plan that seems as good may have a hole that the search missed, and a line must hold for years."""
+        pool, fortress = self._pool, fortress_of(stage, power)
+        units = np.asarray(stage.field.owner) == power
+        is_fortress = (pool.plans[: pool.size[power], units] == fortress.plan[units]).all(axis=1)
+        values = pool.earned[power, : pool.size[power]] / self._iterations
+        if fortress.is_sure and (values[is_fortress] >= values.max() - caution).any():
+            pool.played[power, : pool.size[power]] = is_fortress
 
     def plans(self, power: str) -> list[WeighedPlan]:
         """The likeliest first."""
@@ -82,9 +96,9 @@ class SolvedPhase:
         return sorted(plans, key=lambda plan: (-plan.odds, -plan.value))
 
 
-def _solo_is_near(position: Position) -> bool:
-    board = position.board
-    return any(board.centres_to_win - len(position.centres_of(power)) <= _NEAR_SOLO for power in board.powers)
+def _near_a_solo(position: Position) -> set[str]:
+    least = position.board.centres_to_win - _NEAR_SOLO
+    return {power for power in position.board.powers if len(position.centres_of(power)) >= least}
 
 
 def _expected_kinds(situation: Situation, ours: list[int]) -> NDArray[np.float64]:
