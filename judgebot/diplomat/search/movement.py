@@ -71,7 +71,7 @@ class SolvedPhase:
                 self._prefer_fortress(stage, power, effort.caution)
 
     def _prefer_fortress(self, stage: Stage, power: int, caution: float) -> None:
-        """A plan that seems as good may have a hole that the search missed, and a line must hold for years."""
+        """A plan that seems as good may have a hole that the search missed, and a line must last."""
         pool, fortress = self._pool, fortress_of(stage, power)
         units = np.asarray(stage.field.owner) == power
         is_fortress = (pool.plans[: pool.size[power], units] == fortress.plan[units]).all(axis=1)
