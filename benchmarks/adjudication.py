@@ -58,9 +58,9 @@ def main():
     rates = {
         "compiled batches": PHASES * BATCH_REPEATS / (time.process_time() - started),
         "order text to new position": PHASES / sum(map(our_seconds, turns)),
-        "the same, spelt loosely": PHASES
+        "the same, by the full grammar": PHASES
         / sum(
-            our_seconds(turn, lambda order: str(order).lower().replace(" - ", "-") + ".") for turn in turns
+            our_seconds(turn, lambda order: str(order).replace(" - ", " to ") + ".") for turn in turns
         ),
         "diplomacy package": theirs,
     }

@@ -1,4 +1,4 @@
-"""The quick way to read a movement order that is written exactly as `str` writes it, as programs do."""
+"""The quick way to read a movement order that is written as `str` writes it, but for case and spaces."""
 
 from adjudicator.convoys import can_walk
 from adjudicator.legal import check_order
@@ -19,7 +19,7 @@ class CanonicalReader:
 
     def read(self, text: str, power: str) -> Order | None:
         """Raises IllegalOrder. With None, anything less than exact is left to the grammar."""
-        words = text.upper().split()
+        words = text.upper().replace("-", " - ").split()
         size = len(words)
         unit = self._units.get(words[1]) if size > 2 else None
         if unit is None or unit.kind != words[0] or unit.power != power:

@@ -19,6 +19,10 @@ log = logging.getLogger(__name__)
 
 _GAMES_A_PASS = 10
 """Few, so that replies don't wait behind a crowd of deadlines."""
+_GROUP_SECONDS = 0.03
+"""Syncing the disk costs more than handling a mail, so a stream of mail is gathered and handled in groups."""
+_STREAM_SECONDS = 0.002
+"""Mail that comes this soon after a pass is taken for a stream. A lone mail never waits."""
 _PAUSE_AFTER_FAULT = 1.0
 _CHORES_EVERY = timedelta(seconds=1)
 
@@ -49,13 +53,13 @@ class Engine:
                 await self._nudged.wait()
                 self._nudged.clear()
                 await self._guarded_pass()
-                await asyncio.sleep(0)
         finally:
             await self.bots.stop()
 
     async def _guarded_pass(self) -> None:
         try:
             await self.run_pass()
+            await self._let_mail_gather()
         except Exception as error:
             if (why := describe_fault(error)) != self.error:
                 log.error("work is held back, and nothing is lost: %s", why)
@@ -67,13 +71,18 @@ class Engine:
                 log.info("work goes on")
             self.error = None
 
+    async def _let_mail_gather(self) -> None:
+        await asyncio.sleep(_STREAM_SECONDS)
+        if self._site.inbox.backlog()[0]:
+            await asyncio.sleep(_GROUP_SECONDS)
+
     async def run_pass(self) -> None:
         site = self._site
         now = site.now()
         # Both are taken before the inbox is drained: whatever arrived by the horizon is handled first.
         horizon = self._uptime.horizon(now)
         newest = site.inbox.newest_id()
-        while site.inbox.waits_up_to(newest) and self._handler.handle_next():
+        while site.inbox.waits_up_to(newest) and self._handler.handle_next(_GROUP_SECONDS):
             await self._breathe()
         if site.judge:
             await self._wake_games(site.judge, now, horizon)

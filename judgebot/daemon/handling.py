@@ -1,6 +1,7 @@
-"""Handles the inbox: one transaction a mail, holding the game's changes, the replies and its removal."""
+"""Handles the inbox. A mail's changes to games, its replies and its removal are committed together."""
 
 import logging
+import time
 from dataclasses import replace
 
 from judgebot.daemon.errors import cpu_limit, describe_fault
@@ -10,7 +11,7 @@ from judgebot.letters import Incoming, Letter
 from judgebot.mail.addresses import domain_of
 from judgebot.mail.decode import Automatic, Bounce, Refused, decode, decode_for_seat
 from judgebot.mail.queues import Delivery, real_time
-from judgebot.store.database import is_storage_fault
+from judgebot.store.database import is_storage_fault, savepoint
 from judgebot.store.inbox import StoredMail
 from judgebot.views.templates import render
 
@@ -26,8 +27,11 @@ class Handler:
         self._site = site
         self._has_finished_one = False
 
-    def handle_next(self) -> bool:
-        """False if no mail waits. A storage fault is raised, and leaves the mail where it is."""
+    def handle_next(self, seconds: float = 0) -> bool:
+        """False if no mail waits. A storage fault is raised, and leaves the mail where it is.
+
+        For `seconds` it goes on to later mails, which then share the cost of one commit.
+        """
         site = self._site
         if (mail := site.inbox.oldest()) is None:
             return False
@@ -39,16 +43,29 @@ class Handler:
         if not self._has_finished_one:
             with site.transaction():
                 site.inbox.note_attempt(mail.id)
-            self._has_finished_one = True
+            self._has_finished_one, seconds = True, 0
+        until = time.monotonic() + seconds
+        with site.transaction():
+            while (fault := self._obey(mail)) is None and time.monotonic() < until:
+                if (following := site.inbox.oldest()) is None or following.attempts:
+                    break
+                mail = following
+        if fault:
+            self._set_aside(mail, fault)
+        return True
+
+    def _obey(self, mail: StoredMail) -> str | None:
+        """Why it failed, and so changed nothing; or None."""
+        site = self._site
         try:
-            with site.transaction(), cpu_limit(_CPU_SECONDS):
+            with savepoint(site.connection), cpu_limit(_CPU_SECONDS):
                 if site.inbox.take(mail.id):
                     site.post(self._letters_for(mail))
         except Exception as error:
             if is_storage_fault(error):
                 raise
-            self._set_aside(mail, describe_fault(error))
-        return True
+            return describe_fault(error)
+        return None
 
     def _letters_for(self, mail: StoredMail) -> list[Letter]:
         site = self._site

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import pytest
 
-from judgebot.daemon import handling
+from judgebot.daemon import engine, handling
 from judgebot.daemon.terminal import Terminal
 from judgebot.daemon.tidying import Tidying
 from tests.daemon.office import KEEPER, subjects
@@ -88,6 +88,20 @@ def test_a_mail_that_crashes_its_handler_is_set_aside_and_can_be_retried(office,
     assert office.site.inbox.retry(1)
     assert [letter.to for letter in office.run()] == [ALICE]
     assert office.game("poison")
+
+
+def test_mails_that_share_a_commit_fail_singly_and_keep_their_order(office, monkeypatch):
+    monkeypatch.setattr(engine, "_GROUP_SECONDS", 60)
+    fail_after_working(office, monkeypatch, ValueError())
+    names = ["first", "second", "poison", "fourth", "fifth"]
+    for name in names:
+        office.mail(f"{name}@example.org", f"CREATE ?{name} secret")
+    letters = office.run()
+    assert [name for name in names if not office.game(name)] == ["poison"]
+    assert list(dict.fromkeys(letter.to for letter in letters if letter.to != KEEPER)) == [
+        f"{name}@example.org" for name in names
+    ]
+    assert [mail.sender for mail in office.site.inbox.failed()] == ["poison@example.org"]
 
 
 def test_a_mail_that_kills_the_process_is_set_aside_in_the_end(office, monkeypatch):
