@@ -1,6 +1,7 @@
 """`judgebot serve`: starts every part, keeps them running, and stops them in order."""
 
 import asyncio
+import gc
 import signal
 import sqlite3
 import time
@@ -71,6 +72,7 @@ class Service:
             if self._poller:
                 parts.push_async_callback(_cancel, self._start(self._poller.run()))
             self._schedule(parts)
+            gc.freeze()  # What is loaded by now stays, so the collector need not go through it again.
             for place in filter(None, places):
                 announce(place)
             systemd.notify("READY=1")

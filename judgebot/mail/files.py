@@ -1,22 +1,24 @@
 """Private files that appear whole or not at all."""
 
 import os
-import tempfile
 from pathlib import Path
+from random import getrandbits
 
 
 def write_durably(path: Path, data: bytes, scratch: Path | None = None) -> None:
     """Write in `scratch`, flush and rename. The name is safe once `sync_directory` has run."""
-    descriptor, name = tempfile.mkstemp(dir=scratch or path.parent, prefix=".")
+    # Bare system calls, since after each one this thread must wait its turn for the interpreter.
+    draft = (scratch or path.parent) / f".{getrandbits(64):016x}"
+    descriptor = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL | os.O_SYNC, 0o600)
     try:
-        with os.fdopen(descriptor, "wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(descriptor)
-        Path(name).replace(path)
+        while data:
+            data = data[os.write(descriptor, data) :]
+        draft.replace(path)
     except OSError:
-        Path(name).unlink(missing_ok=True)
+        draft.unlink(missing_ok=True)
         raise
+    finally:
+        os.close(descriptor)
 
 
 def sync_directory(path: Path) -> None:
