@@ -16,6 +16,7 @@ from judgebot.daemon.clock import FileClock
 from judgebot.daemon.data import DataDirectory
 from judgebot.daemon.errors import SetupError
 from judgebot.daemon.site import Site
+from judgebot.diplomat.weight_files import weight_files
 from judgebot.mail.probes import probe_dkim, probe_imap, probe_listener, probe_relay
 
 _LEAST_FREE_MB = 50
@@ -58,6 +59,10 @@ def check_files(config: Config) -> str:
             raise SetupError(f"judge.variant_directories: {directory} is not a directory")
     if (rules := config.judge.house_rules) and not rules.is_file():
         raise SetupError(f"judge.house_rules: {rules} is not a file")
+    try:
+        weight_files()
+    except ValueError as error:
+        raise SetupError(str(error)) from None
     if config.clock_file:
         FileClock(config.clock_file)
     try:

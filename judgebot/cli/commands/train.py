@@ -71,13 +71,18 @@ def train(
         options += [f"--records={path.name}" for path in records or ()]
         command = shlex.join(["judgebot", "train", "FOLDER", f"--generations={generations}", *options])
         course = Course(folder, terms, player, histories, directories)
+        has_learned = False
         for report in course.run(generations, command):
+            has_learned |= report.promoted
             typer.echo(
                 f"Generation {report.generation} of {generations}: the challenger led by {report.lead:+.3f} "
                 f"± {report.margin:.3f}, and was {'promoted' if report.promoted else 'not promoted'}."
             )
     typer.echo(f"The weights are in {course.weights}, and the learning curve is in {folder / 'curve.png'}.")
-    typer.echo(f"To play with them, set JUDGEBOT_WEIGHTS={folder}")
+    if has_learned:
+        typer.echo(f"To play with them, in place of any shipped for this map, set JUDGEBOT_WEIGHTS={folder}")
+    else:
+        typer.echo("No challenger won its trial, so they are still the hand-made ones. Train for longer.")
 
 
 def _history(file: Path, board: Board, directories: Sequence[Path]) -> list[Turn]:

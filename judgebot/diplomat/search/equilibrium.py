@@ -38,8 +38,8 @@ class Effort:
     """Extra rounds when a solo is near, in which only the others reply, to find the holes in our plans."""
     restarts: bool = True
     """Whether a power whose last reply was nothing new climbs afresh, to leave a local best."""
-    caution: float = 0.01
-    """The share of the game that it will forgo to keep an unbreakable line while a rival is near a solo."""
+    caution: float = 0.03
+    """The part of its value that it will forgo to keep an unbreakable line while a rival is near a solo."""
     most_plans: int = 16
     least_odds: float = 0.08
 

@@ -16,7 +16,7 @@ from judgebot.diplomat.search.stage import Stage
 class Fortress(NamedTuple):
     plan: IntArray
     is_sure: bool
-    """Whether supports that can't be cut keep every unit in its place against all its neighbours."""
+    """Whether it meets foreign units, and supports that can't be cut hold off them all."""
 
 
 def fortress_of(stage: Stage, power: int) -> Fortress:
@@ -46,7 +46,7 @@ def fortress_of(stage: Stage, power: int) -> Fortress:
     for ward in own:
         while shortfall(ward) > 0 and find_guard(ward, {unit for unit in own if not attackers[unit]}):
             pass
-    is_sure = all(shortfall(ward) <= 0 for ward in own)
+    is_sure = bool(attackers[own].any()) and all(shortfall(ward) <= 0 for ward in own)
     plan = np.full(len(nodes), HOLD, dtype=np.int64)
     for guard in own:
         if guard not in ward_of and (wards := [ward for ward in own if touches[guard, ward]]):

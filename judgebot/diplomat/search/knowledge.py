@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
@@ -15,8 +14,8 @@ from adjudicator import Board
 from adjudicator.compiled import IntArray
 from judgebot.diplomat.dumb.tables import nodes_of
 from judgebot.diplomat.search.influence import Influence, handmade_influence
+from judgebot.diplomat.weight_files import weight_files
 
-SHIPPED = Path(__file__).with_name("weights")
 _VERSION = 1
 
 
@@ -39,12 +38,9 @@ def handmade_knowledge(board: Board) -> Knowledge:
 @cache
 def best_knowledge(board: Board) -> Knowledge:
     """Weights learned on this map, from $JUDGEBOT_WEIGHTS or else our own; failing both, the hand-made."""
-    files = sorted(SHIPPED.glob("*.npz"))
-    if folder := os.environ.get("JUDGEBOT_WEIGHTS"):
-        if not (chosen := sorted(Path(folder).glob("*.npz"))):
-            raise ValueError(f"JUDGEBOT_WEIGHTS is {folder}, which is not a folder that holds a .npz file.")
-        files = chosen + files
-    return next(filter(None, (read_knowledge(path, board) for path in files)), handmade_knowledge(board))
+    return next(
+        filter(None, (read_knowledge(path, board) for path in weight_files())), handmade_knowledge(board)
+    )
 
 
 def write_knowledge(path: Path, knowledge: Knowledge, board: Board) -> None:

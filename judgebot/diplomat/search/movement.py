@@ -76,7 +76,7 @@ class SolvedPhase:
         units = np.asarray(stage.field.owner) == power
         is_fortress = (pool.plans[: pool.size[power], units] == fortress.plan[units]).all(axis=1)
         values = pool.earned[power, : pool.size[power]] / self._iterations
-        if fortress.is_sure and (values[is_fortress] >= values.max() - caution).any():
+        if fortress.is_sure and (values[is_fortress] >= values.max() * (1 - caution)).any():
             pool.played[power, : pool.size[power]] = is_fortress
 
     def plans(self, power: str) -> list[WeighedPlan]:

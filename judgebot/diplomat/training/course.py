@@ -1,5 +1,6 @@
 """A whole training: generations of practice, a fit, and a trial in the arena that decides promotion."""
 
+import hashlib
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
@@ -60,18 +61,22 @@ class Course:
             raise ValueError("There is nothing to learn from: ask for practice games, or give records.")
         self._played: list[list[Lesson]] = []
         self._holder = self._elder = handmade_knowledge(self.board)
-        self._claim_folder({**asdict(terms), "records": len(records)})
+        self._claim_folder({**asdict(terms), "records": _fingerprint(records)})
 
     @property
     def weights(self) -> Path:
         return self._folder / f"{self.board.name}.npz"
 
     def run(self, generations: int, command: str) -> Iterator[Report]:
-        reports = []
+        reports, begun = [], len(list(self._folder.glob("generation-*")))
+        if generations < begun:
+            raise ValueError(f"{self._folder} has reached generation {begun}: ask for at least so many.")
         for generation in range(1, generations + 1):
             reports.append(self._generation(generation))
-            write_knowledge(self.weights, replace(self._holder, command=command), self.board)
-            draw_curve(reports, self._folder / "curve.png")
+            # While it catches up, the files already hold a later generation's work.
+            if generation >= begun:
+                write_knowledge(self.weights, replace(self._holder, command=command), self.board)
+                draw_curve(reports, self._folder / "curve.png")
             yield reports[-1]
 
     def _generation(self, generation: int) -> Report:
@@ -146,6 +151,11 @@ class Course:
             f"{key} was {saved.get(key)}" for key, value in terms.items() if saved.get(key) != value
         ]:
             raise ValueError(f"{self._folder} holds a different training: {', '.join(changed)}.")
+
+
+def _fingerprint(records: Sequence[Sequence[Turn]]) -> str:
+    orders = [[str(result.order) for turn in game for result in turn.results] for game in records]
+    return f"{len(records)} games ({hashlib.sha256(repr(orders).encode()).hexdigest()[:8]})"
 
 
 def _mean_score(result: GameResult, side: int) -> float:

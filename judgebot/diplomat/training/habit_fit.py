@@ -55,8 +55,10 @@ def _odds(trials: dict[str, list[tuple[float, float]]]) -> dict[str, tuple[float
         for name, results in trials.items()
         if len(results) >= _LEAST_TRIALS
     }
+    if len(means) < 2:
+        return {}
     weights = {name: np.exp(centres / _CENTRES_THAT_MATTER) for name, (centres, _) in means.items()}
-    while len(weights) > 1 and max(weights.values()) > _MOST_ODDS * sum(weights.values()):
+    while max(weights.values()) > _MOST_ODDS * sum(weights.values()):
         weights = {name: weight**0.9 for name, weight in weights.items()}
     total = sum(weights.values())
     return {

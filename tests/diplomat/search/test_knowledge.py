@@ -10,12 +10,12 @@ from judgebot.diplomat.book import name_opening
 from judgebot.diplomat.bot import Situation
 from judgebot.diplomat.registry import load_bot
 from judgebot.diplomat.search.knowledge import (
-    SHIPPED,
     best_knowledge,
     handmade_knowledge,
     read_knowledge,
     write_knowledge,
 )
+from judgebot.diplomat.weight_files import SHIPPED
 from tests.diplomat.boards import START
 from tests.diplomat.installed import answers
 
@@ -50,13 +50,14 @@ def test_it_opens_from_the_book_by_the_fitted_odds(power):
     assert max(odds.values()) <= 0.7
 
 
-def test_an_operators_weights_come_before_ours(tmp_path):
+@pytest.mark.parametrize("named", [".", "own.npz"])
+def test_an_operators_weights_come_before_ours(tmp_path, named):
     name = next(iter(best_knowledge(BOARD).openings["ITALY"]))
     own = replace(best_knowledge(BOARD), openings={"ITALY": {name: (1.0, 0.25)}})
     write_knowledge(tmp_path / "own.npz", own, BOARD)
     question = {"variant": "standard", "power": "ITALY"}
     (answer,) = answers(
-        "think --bot champion --explain", lines=[question], env={"JUDGEBOT_WEIGHTS": str(tmp_path)}
+        "think --bot champion --explain", lines=[question], env={"JUDGEBOT_WEIGHTS": str(tmp_path / named)}
     )
     assert [(plan["odds"], plan["value"]) for plan in answer["plans"]] == [(1.0, 0.25)]
 

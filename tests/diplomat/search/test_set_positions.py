@@ -101,6 +101,31 @@ def test_it_supports_a_rival_against_a_power_on_seventeen_though_a_centre_is_fre
         assert "A BUR S A MUN" in texts(plan)
 
 
+@pytest.mark.parametrize(
+    ("power", "units", "needed"),
+    [
+        ("GERMANY", {"GERMANY": "A KIE, A RUH"}, " - MUN"),
+        ("FRANCE", {"GERMANY": "A MUN", "FRANCE": "A BUR, F BRE"}, "A BUR S A MUN"),
+    ],
+)
+def test_a_small_power_still_fights_a_power_on_seventeen(plans, power, units, needed):
+    attackers = "A TYR, A BOH" if power == "FRANCE" else "A TYR"
+    where = position(
+        "F1912M",
+        {
+            "TURKEY": SOUTH,
+            "GERMANY": "MUN, KIE",
+            "FRANCE": "PAR, BRE",
+            "ENGLAND": "EDI, LON, LVP, MAR, SPA, POR, BEL, HOL, DEN, SWE, NWY, STP, BER",
+        },
+        TURKEY=f"{attackers}, A VIE, A TRI, A SER, A BUD, A RUM, A SEV, A CON, F ION, F AEG, F ADR",
+        ENGLAND="F NWG, F BAR, A EDI, A LVP",
+        **units,
+    )
+    for plan in plans(where, power):
+        assert any(needed in text for text in texts(plan))
+
+
 def test_two_units_guard_three_centres_by_bouncing_each_other(plans):
     russian = "MOS, WAR, SPA, STP, NWY, SWE, DEN, BER, KIE, HOL, BEL, EDI, LON, LVP, BRE, PAR, POR"
     austrian = "VIE, BUD, RUM, TRI, SER, GRE, BUL, CON, ANK, SMY, VEN, ROM, NAP, TUN, SEV"

@@ -71,6 +71,20 @@ def test_a_folder_is_not_resumed_with_other_terms(trained):
     assert "seed was 5" in " ".join(done.stderr.split())
 
 
+def test_resuming_takes_no_other_records_and_never_goes_back(trained, tmp_path):
+    first, second = dumb_games(2, 1901)
+    Course(tmp_path / "own", TINY, here, [first], [])
+    with pytest.raises(ValueError, match="records was 1 games"):
+        Course(tmp_path / "own", TINY, here, [second], [])
+    folder = shutil.copytree(trained, tmp_path / "copy")
+    (folder / "generation-02").mkdir()
+    (folder / "standard.npz").write_text("later")
+    with pytest.raises(ValueError, match="has reached generation 2"):
+        next(Course(folder, TINY, here, [], []).run(1, ""))
+    next(Course(folder, TINY, here, [], []).run(2, ""))
+    assert (folder / "standard.npz").read_text() == "later"
+
+
 def test_a_cluster_learns_the_same(trained, tmp_path):
     try:
         from distributed import LocalCluster

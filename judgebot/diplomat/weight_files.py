@@ -1,0 +1,17 @@
+"""Where the champion's learned weights are. The daemon checks this without loading Numba."""
+
+import os
+from pathlib import Path
+
+SHIPPED = Path(__file__).with_name("search") / "weights"
+
+
+def weight_files() -> list[Path]:
+    """Those in the file or folder $JUDGEBOT_WEIGHTS, then our own. Raises ValueError if it names none."""
+    shipped = sorted(SHIPPED.glob("*.npz"))
+    if not (named := os.environ.get("JUDGEBOT_WEIGHTS")):
+        return shipped
+    place = Path(named)
+    if not (chosen := [place] if place.is_file() else sorted(place.glob("*.npz"))):
+        raise ValueError(f"JUDGEBOT_WEIGHTS is {named}, which is no .npz file and no folder that holds one.")
+    return chosen + shipped
