@@ -12,6 +12,11 @@ __all__ = ["DateError", "find_zone", "read_absence", "read_date"]
 USUAL_CLOCK = time(23, 30)
 _FARTHEST_WITHOUT_YEAR = timedelta(days=120)
 _FARTHEST = timedelta(days=3660)
+_MONTH = "(?:" + "|".join(month[:3] for month in MONTHS) + ")[a-z]*"
+_DAY_RANGE = re.compile(
+    rf"^(?=.*{_MONTH})({_MONTH} |)(\d\d?)[-–](\d\d?)((?: {_MONTH})?(?: \d{{4}})?)$", re.IGNORECASE
+)
+"""`12-17 Feb` and `Feb 12-17`."""
 
 
 def read_date(
@@ -29,14 +34,17 @@ def read_date(
 
 def read_absence(text: str, now: datetime, zone: tzinfo) -> Absence:
     """`date [TO date]`: from the start of the first day to the end of the last, or for 24 hours."""
-    first, *last = re.split(
-        r"\s(?:to|until|till|through|-|–)\s", " ".join(text.split()), maxsplit=1, flags=re.I
-    )
-    # In `12 to 17 Feb` the month serves both days.
-    if last and first.isdecimal() and (month := read_parts(last[0], _abbreviations(zone, now)).month):
-        first = " ".join((first, *MONTHS[month - 1 : month]))
+    text = _DAY_RANGE.sub(r"\1\2 to \3\4", " ".join(text.split()))
+    first, *last = re.split(r"\s(?:to|until|till|through|-|–)\s", text, maxsplit=1, flags=re.I)
+    names = _abbreviations(zone, now)
+    closing = read_parts(last[0], names) if last else DateParts()
+    # In `12 to 17 Feb` the month serves both days, but not in `28 to 3 Feb`.
+    if first.isdecimal() and closing.month and int(first[:9]) <= (closing.day or 31):
+        first = " ".join((first, *MONTHS[closing.month - 1 : closing.month]))
     start = _read(first, now, zone, time(0), None)
-    end = _read(last[0], start, zone, time(23, 59), start) if last else start + DAY
+    # In `+2 days to +5 days` both count from now; in `12 Feb to +5 days` the end counts from the start.
+    base = now if closing.span is not None and read_parts(first, names).span is not None else start
+    end = _read(last[0], base, zone, time(23, 59), start) if last else start + DAY
     if end <= start:
         raise DateError("The absence ends before it starts.")
     if end <= now:

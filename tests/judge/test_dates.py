@@ -107,6 +107,12 @@ def test_a_doubtful_date_gets_a_question_or_a_reason(text, message):
         ("from today until wednesday", "01-08 00:00", "01-10 23:59"),
         ("friday to tuesday", "01-12 00:00", "01-16 23:59"),
         ("2024-01-12 - +3 days", "01-12 00:00", "01-15 00:00"),
+        ("20-25 Jan", "01-20 00:00", "01-25 23:59"),
+        ("Feb 20–25", "02-20 00:00", "02-25 23:59"),
+        ("28 to 3 Feb", "01-28 00:00", "02-03 23:59"),
+        ("+2 days to +5 days", "01-10 10:20", "01-13 10:20"),
+        ("+2 days to 5 days later", "01-10 10:20", "01-15 10:20"),
+        ("20 Jan to +5 days", "01-20 00:00", "01-25 00:00"),
     ],
 )
 def test_absences(text, start, end):
