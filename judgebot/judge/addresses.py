@@ -8,11 +8,27 @@ HIDDEN = "someone@somewhere"
 """Stands for an address that the reader may not see. Other programs know this spelling."""
 
 _ADDRESS = re.compile(r"(?<![\w.!#$%&'*+/=?^`{|}~-])[\w.!#$%&'*+/=?^`{|}~-]{1,64}@\w[\w-]*(?:\.[\w-]+)*")
+_LINK = re.compile(r"\s*[<(\[]mailto:[^\s<>()\[\]]*[>)\]]", re.IGNORECASE)
 _LONGEST = 254
 
 
 def is_address(text: str) -> bool:
     return len(text) <= _LONGEST and _ADDRESS.fullmatch(text) is not None
+
+
+def typed_addresses(text: str) -> list[str]:
+    """Without what mail programs and writers put around them: a link, a name, brackets, a full stop."""
+    found = []
+    for part in re.split(r"[,;]", re.sub(r'"[^"]*"', " ", _LINK.sub(" ", text))):
+        words = re.findall(r"[^\s<>]+", part)
+        found += [word for word in words if "@" in word or "<" not in part]
+    return [re.sub(r"(?i)^mailto:", "", word).rstrip(".") for word in found]
+
+
+def typed_address(text: str) -> str:
+    """Text that is not one address comes back as it is, to be refused by whoever looks it up."""
+    found = typed_addresses(text)
+    return found[0] if len(found) == 1 else text
 
 
 def same_address(one: str, other: str) -> bool:

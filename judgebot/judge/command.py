@@ -55,7 +55,10 @@ class Command:
         if self.who is Who.MASTER and not is_master:
             raise Refusal("reply.master_only", became=session.by_master)
         if self.who is Who.MODERATOR and not is_master and (game.rules.moderated or not is_player):
-            raise Refusal("reply.moderated", game=game.name, moderated=game.rules.moderated)
+            has_master = bool(game.masters)
+            raise Refusal(
+                "reply.moderated", game=game.name, moderated=game.rules.moderated, has_master=has_master
+            )
 
 
 def command(

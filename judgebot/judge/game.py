@@ -182,6 +182,8 @@ class Game(BaseModel):
     waiting_bots: list[str] = Field(default_factory=list)
     """The computer players who will get seats at the start."""
     seats: dict[str, Seat] = Field(default_factory=dict)
+    changed_quietly: bool = False
+    """A power has lost or changed its player while the game was quiet."""
     guesses: dict[str, Guesses] = Field(default_factory=dict)
     """Recent wrong passwords, by the letter that they were tried for."""
 

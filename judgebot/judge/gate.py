@@ -136,7 +136,7 @@ def _seats(game: Game, position: Position, viewer: Viewer) -> tuple[SeatView, ..
 def _seat(game: Game, position: Position, power: str, viewer: Viewer) -> SeatView:
     seat, player = game.seats[power], game.player_of(power)
     own = viewer.power == power or (player is not None and player is viewer.member)
-    hidden = not (own or knows_players(game, viewer))
+    hidden = not own and (not knows_players(game, viewer) or _hides_a_change(game, viewer))
     candid = own or viewer.master or not game.rules.quiet
     shown = player if viewer.sees_addresses and not hidden else None
     return SeatView(
@@ -150,6 +150,12 @@ def _seat(game: Game, position: Position, power: str, viewer: Viewer) -> SeatVie
         identity=shown.identity if shown else None,
         bot=None if hidden or (seat.open and not candid) else seat.bot,
     )
+
+
+def _hides_a_change(game: Game, viewer: Viewer) -> bool:
+    """A list of the players would show which of them has gone, so it names none."""
+    running_quietly = game.rules.quiet and game.status is not Status.FINISHED
+    return running_quietly and game.changed_quietly and not viewer.master
 
 
 def _status(seat: Seat, *, candid: bool) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import islice
 
 from adjudicator import split_orders
@@ -36,7 +37,7 @@ _LONGEST_ECHO = 200
 
 def answer(office: Office, incoming: Incoming) -> None:
     most = office.settings.max_commands
-    statements = list(islice(read_script(incoming.lines), most + 1))
+    statements = [_without_tabs(one) for one in islice(read_script(incoming.lines), most + 1)]
     session = Session(office, incoming, statements, _passwords(statements))
     if excess := _excess(statements, most):
         session.say(excess)
@@ -47,7 +48,12 @@ def answer(office: Office, incoming: Incoming) -> None:
         return
     _conclude(session, session.presence)
     send_reply(session)
+    session.table.actor = None  # what happens from here on is not in the reply
     timekeeper.carry_on(session.table, heard_until=incoming.arrived)
+
+
+def _without_tabs(statement: Statement) -> Statement:
+    return replace(statement, argument=statement.argument.replace("\t", " "))
 
 
 def _excess(statements: Sequence[Statement], most: int) -> Text | None:
@@ -131,6 +137,16 @@ def _conclude(session: Session, presence: Presence) -> None:
         presence.power = presence.member.power
     if news := count_votes(table):
         session.say(news)
+    _check_still_processing(session)
+
+
+def _check_still_processing(session: Session) -> None:
+    """PROCESS waits for the end of the mail, and a later command may have stopped the game."""
+    table = session.table
+    asked = any(isinstance(part, Text) and part.key == "master.processing" for part in session.parts)
+    if asked and not (table.game.status is Status.RUNNING and table.clock.forced):
+        session.withdraw("master.processing")
+        session.say(Text("master.not_processed"))
 
 
 def _settle_error_flag(session: Session, power: str) -> None:

@@ -9,7 +9,7 @@ from judgebot.judge.game import Clock, Game, Seat, Stage, Standing
 from judgebot.judge.people import Dedication
 from judgebot.judge.phases import PUNCTUAL
 from judgebot.judge.table import Table
-from judgebot.judge.wording import Text
+from judgebot.judge.wording import Part, Text
 
 _REMINDER = 8 * HOUR
 _LONGEST_SILENCE = timedelta(days=180)
@@ -97,7 +97,7 @@ def _remind(table: Table, powers: list[str]) -> None:
     for power in powers:
         if player := table.game.player_of(power):
             text = Text("lateness.reminder", game=table.game.name, power=table.title_of(player))
-            table.send([player], table.subject("Reminder"), [text, times])
+            table.send([player], table.subject("Reminder"), [text, _remedy(table, power), times])
 
 
 def _pass_limit(table: Table, late: list[str]) -> None:
@@ -140,6 +140,7 @@ def _send_late_notice(table: Table, late: list[str], *, to_all: bool) -> None:
             names=table.names(shown),
             stage=table.clock.stage,
             limit=next_limit(table),
+            ends=game.solitaire and not game.rules.nmr,
         )
         return table.subject(f"Late Notice: {table.letters(shown) or '?'}"), [text]
 
@@ -153,7 +154,13 @@ def _send_late_notice(table: Table, late: list[str], *, to_all: bool) -> None:
     for power in late:
         if player := game.player_of(power):
             subject, parts = notice([power] if quiet else late)
-            table.send([player], f"[You are late!] {subject}", parts)
+            table.send([player], f"[You are late!] {subject}", [*parts, _remedy(table, power)])
+
+
+def _remedy(table: Table, power: str) -> Part:
+    """Someone who has ordered every unit would not otherwise know what is being waited for."""
+    sheet = table.game.seats[power].sheet
+    return Text("lateness.unconfirmed", error=sheet.error) if sheet.complete else ""
 
 
 def _call_for_replacements(table: Table) -> None:

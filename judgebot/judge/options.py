@@ -176,7 +176,8 @@ OPTIONS = (
     ),
     Option(
         "SET [NO] QUIET",
-        "Hides which power is late, abandoned or replaced.",
+        "Hides which power is late, abandoned or replaced. Once a player has left or been replaced, lists"
+        " name the players only to the master, until the game is finished.",
         _switch("quiet", "QUIET", "NO QUIET"),
     ),
     Option(

@@ -72,18 +72,19 @@ def hand_to_bot(table: Table, power: str, bot: str) -> None:
     _tell_former_player(table, power, former)
 
 
-def seat_stand_ins(table: Table) -> None:
-    """AUTOREPLACE. The seat stays open, and orders that are complete stay on file."""
+def seat_stand_ins(table: Table) -> bool:
+    """AUTOREPLACE; true if it seated any. The seat stays open, and orders that are complete stay on file."""
     game = table.game
     if not game.rules.autoreplace or game.status is not Status.RUNNING:
-        return
-    for power, seat in game.seats.items():
-        if seat.open and not seat.bot:
-            seat.bot = table.office.settings.default_bot
-            seat.sheet = Sheet(due=seat.sheet.due, orders=seat.sheet.orders, confirmed=seat.sheet.complete)
-            text = Text("seats.stand_in", game=game.name, power=table.names([power])[0], bot=seat.bot)
-            secret = game.rules.gunboat or game.rules.quiet
-            table.announce(f"Stand-in for {table.letters([power])}", text, masters_only=secret, minor=True)
+        return False
+    empty = {power: seat for power, seat in game.seats.items() if seat.open and not seat.bot}
+    for power, seat in empty.items():
+        seat.bot = table.office.settings.default_bot
+        seat.sheet = Sheet(due=seat.sheet.due, orders=seat.sheet.orders, confirmed=seat.sheet.complete)
+        text = Text("seats.stand_in", game=game.name, power=table.names([power])[0], bot=seat.bot)
+        secret = game.rules.gunboat or game.rules.quiet
+        table.announce(f"Stand-in for {table.letters([power])}", text, masters_only=secret, minor=True)
+    return bool(empty)
 
 
 def leave(table: Table, member: Member, *, ejected: bool = False) -> None:
@@ -96,6 +97,8 @@ def leave(table: Table, member: Member, *, ejected: bool = False) -> None:
     stepped_down = member.role is Role.MASTER and not game.masters
     if stepped_down:
         game.rules.moderated = game.rules.manual_process = False
+        if game.clock:
+            game.clock.master_waits = False
     text = Text("seats.left", game=game.name, who=table.public_name(member), unmoderated=stepped_down)
     table.announce(f"Resignation: {title}", text)
 
@@ -105,6 +108,7 @@ def open_seat(table: Table, power: str) -> None:
     game, seat = table.game, table.game.seats[power]
     if seat.standing is Standing.ACTIVE:
         seat.standing, seat.bot = Standing.ABANDONED, None
+    game.changed_quietly |= game.rules.quiet
     _forget_wishes(table, power)
     name = None if game.rules.quiet else table.names([power])[0]
     vacant = seat.open and game.status is not Status.FINISHED
@@ -139,6 +143,7 @@ def _clear_seat(table: Table, power: str) -> list[str]:
     if player:
         remove_member(table, player)
     seat.standing, seat.bot, seat.resigned = Standing.ACTIVE, None, []
+    table.game.changed_quietly |= table.game.rules.quiet
     seat.sheet.error = seat.sheet.late = False
     _forget_wishes(table, power)
     return former

@@ -47,6 +47,8 @@ class Session:
     presence: Presence | None = None
     heading: Text | None = None
     """The `::` lines of the first game that the mail named, for a reply with no sign-on."""
+    reader: Member | None = None
+    """Who the sender is in a game that the mail asked about, if they chose a time zone there."""
     errors: int = 0
     gave_orders: bool = False
     future: Phase | None = None
@@ -111,7 +113,7 @@ class Session:
 
     @property
     def zone(self) -> tzinfo:
-        return self.office.zone_of(self.presence.member if self.presence else self.address)
+        return self.office.zone_of(self.presence.member if self.presence else self.reader or self.address)
 
     def sign_on(self, table: Table, member: Member) -> None:
         table.actor = member
@@ -160,6 +162,7 @@ class Session:
         # A sign-on would copy the reply to another address, which must not learn what this one plays.
         alone = not any(statement.keyword in SIGN_ONS for statement in self.statements)
         own = table.game.members_at(self.address) if alone else []
+        self.reader = self.reader or next((member for member in own if member.zone), None)
         return table.view(Viewer(member=own[0]) if own else ANYONE)
 
     def find_table(self, name: str) -> Table | None:

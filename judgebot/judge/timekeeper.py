@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from judgebot.judge import lateness
 from judgebot.judge.bulletin import note_week
 from judgebot.judge.deadlines import DAY, HOUR
-from judgebot.judge.endings import terminate
+from judgebot.judge.endings import count_votes, terminate
 from judgebot.judge.game import CONTROL, Stage, Status
 from judgebot.judge.gate import vacancies
 from judgebot.judge.phases import run_phase
@@ -37,7 +37,8 @@ def wake(table: Table) -> None:
 
 def carry_on(table: Table, heard_until: datetime) -> None:
     """Runs the phase if it was ready by `heard_until`, up to which all mail has been read, and saves."""
-    seat_stand_ins(table)
+    if seat_stand_ins(table):
+        count_votes(table)
     due = _run_time(table)
     if due is not None and (due <= heard_until or runs_at_once(table)):
         if table.game.rules.manual_process and table.game.masters and not table.clock.forced:

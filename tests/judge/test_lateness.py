@@ -205,3 +205,21 @@ def test_a_reply_says_what_the_end_of_the_grace_will_bring(club):
     club.master("SET NMR")
     assert "will be processed if nothing is received by\nMon Jan 22" in club.player("F").reply.body
     assert "Mon Jan 22" not in club.order_all("F").reply.body
+
+
+def test_a_late_player_whose_orders_are_all_on_file_is_told_what_is_missing(club):
+    club.start()
+    club.order_all("AEFGIT")
+    club.player("T", "Thanks!")
+    mail = club.advance(days=8)
+    for topic in ("Reminder", "Late Notice"):
+        assert "all on file, but the error flag is set" in mail.to("grace").about(topic).text
+    assert {one.to for one in mail if "all on file" in one.body} == {"grace@example.org"}
+
+
+def test_a_reminder_after_a_rollback_asks_for_confirmation(club):
+    club.start()
+    club.order_all("F")
+    club.master("PROCESS")
+    assert "entered for a later\nphase are gone" in club.master("ROLLBACK").to("carol").text
+    assert "you have yet to confirm them" in club.advance(days=8).to("carol").about("Reminder").text

@@ -206,3 +206,20 @@ def test_borrowing_an_address_does_not_win_its_promotion(game):
     game.master("PROMOTE henry@example.org")
     assert game.send("zed", "SIGNON Malpha pwzed").reply.game is None
     assert game.send("henry", "SIGNON Malpha pwhenry").reply.game == "alpha"
+
+
+def test_the_last_masters_wait_leaves_with_them(club):
+    club.start()
+    club.master("SET WAIT", "RESIGN")
+    club.order_all()
+    assert club.advance(days=1).about("Results")
+
+
+@pytest.mark.parametrize("command", ["PAUSE", "TERMINATE", "ROLLBACK"])
+def test_a_process_that_a_later_command_stops_is_not_promised(club, command):
+    club.start()
+    club.master("PROCESS")
+    mail = club.master("PROCESS", command)
+    assert "Nothing was processed" in mail.reply.body
+    assert "will be processed immediately" not in mail.reply.body
+    assert not mail.about("Results")

@@ -103,3 +103,18 @@ def test_a_player_cannot_lift_the_gunboat_to_see_who_has_joined(club):
     club.send("alice", "CREATE ?alpha pwalice gunboat")
     club.send("bob", "SIGNON ?alpha pwbob gunboat", "SET NOT VARIANT gunboat", "LIST", "HISTORY")
     assert "alice" not in club.sent.to("bob").text
+
+
+@pytest.mark.parametrize("lines", [["BECOME I", "RESIGN"], ["EJECT I"], ["REPLACE I hold"]])
+def test_the_lists_of_a_quiet_game_do_not_show_whose_player_has_gone(club, lines):
+    club.start("SET QUIET")
+    questions = ("LIST alpha", "SUMMARY alpha", "WHOGAME alpha")
+    assert "erin@example.org" in club.send("zoe", *questions).reply.body
+    club.master(*lines)
+    for _ in ("vacant", "taken over"):
+        seen = club.send("zoe", *questions).reply.body
+        assert not [name for name in ("alice@", "erin@", "henry@", "@computer", "nobody@") if name in seen]
+        club.send("henry", "SIGNON ?alpha pwhenry")
+    assert "alice@example.org" in club.master("LIST").reply.body
+    club.master("SET NO QUIET")
+    assert "alice@example.org" in club.send("zoe", *questions).reply.body

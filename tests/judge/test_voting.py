@@ -99,3 +99,18 @@ def test_a_dias_vote_can_be_written_as_the_reply_shows_it(club):
     club.start()
     assert "France: DRAW YES" in club.player("F", "SET DRAW YES").reply.body
     assert "France: DRAW" not in club.player("F", "SET DRAW NO").reply.body
+
+
+@pytest.mark.parametrize("cause", ["resignation", "setting", "grace"])
+def test_a_stand_in_casts_the_last_vote_for_a_draw_at_once(club, cause):
+    club.start("SET UNMODERATED", *["SET AUTOREPLACE"] * (cause != "setting"))
+    for _ in range(6):
+        club.master("PROCESS")
+    club.order_all("AEFGRT")
+    for letter in "AEFGRT":
+        club.player(letter, "SET DRAW")
+    mail = club.advance(days=20) if cause == "grace" else club.player("I", "RESIGN")
+    if cause == "setting":
+        mail = club.player("F", "SET AUTOREPLACE")
+    assert club.view().ending.kind == "draw"
+    assert mail.about("Draw Declared").recipients >= {"gm", "alice", "carol"}

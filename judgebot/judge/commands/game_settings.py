@@ -7,6 +7,7 @@ from datetime import datetime
 from adjudicator import Position
 from judgebot.diplomat.registry import UnknownBot, check_bot_name
 from judgebot.judge import founding
+from judgebot.judge.addresses import typed_address
 from judgebot.judge.command import Command, Who, command
 from judgebot.judge.dates import DateError, read_date
 from judgebot.judge.game import Status
@@ -145,8 +146,9 @@ def guest_list(session: Session, statement: Statement) -> None:
     stands for anything, as in *@example.org, and a leading - takes the address off the list."""
     game, allowing = session.table.game, statement.keyword == "ALLOW PLAYER"
     patterns = game.allowed if allowing else game.denied
-    removing, pattern = statement.argument.startswith("-"), statement.argument.lstrip("-+ ").lower()
-    if not re.fullmatch(r"[^\s@]{0,64}@[^\s@]{1,200}", pattern):
+    removing = statement.argument.startswith("-")
+    pattern = typed_address(statement.argument.lstrip("-+ \t")).lower()
+    if not re.fullmatch(r"[^\s@<>]{0,64}@[^\s@<>]{1,200}", pattern):
         raise Refusal("settings.bad_pattern")
     pattern = f"*{pattern}" if pattern.startswith("@") else pattern
     if removing and pattern in patterns:

@@ -1,7 +1,7 @@
 """Commands that run a game."""
 
 from judgebot.judge import endings, founding, phases, seating
-from judgebot.judge.addresses import same_address
+from judgebot.judge.addresses import same_address, typed_address
 from judgebot.judge.command import Who, command
 from judgebot.judge.commands.game_settings import read_bot
 from judgebot.judge.game import EndingKind, Member, Role, Status
@@ -141,7 +141,7 @@ def eject(session: Session, statement: Statement) -> None:
         raise Refusal("reply.not_in_play", game=game.name)
     if "@" in statement.argument:
         members = [
-            one for one in game.members_at(statement.argument.strip("<>")) if one is not session.member
+            one for one in game.members_at(typed_address(statement.argument)) if one is not session.member
         ]
     else:
         power = _read_power(session, statement.argument)
@@ -159,8 +159,8 @@ def eject(session: Session, statement: Statement) -> None:
 @command("REPLACE", "REPLACE power [bot]", Who.MODERATOR)
 def replace_(session: Session, statement: Statement) -> None:
     """Hands a power to a computer player, or changes which one plays it. A gunboat game is told at most
-    that the power has a new player. Without a master, players may replace only a power that is open for
-    takeover."""
+    that the power has a new player. In an unmoderated game, players may replace only a power that is open
+    for takeover."""
     session.check_in_play()
     table = session.table
     name, _, bot_name = statement.argument.partition(" ")
@@ -179,7 +179,7 @@ def replace_(session: Session, statement: Statement) -> None:
 def promote(session: Session, statement: Statement) -> None:
     """The observer who joined from that address becomes a second master, who signs on with M."""
     game = session.table.game
-    address = statement.argument.strip("<>")
+    address = typed_address(statement.argument)
     # Not by where their mail goes, which anyone can set to another's address.
     members = [one for one in game.members if same_address(one.identity, address)]
     if len(members) != 1 or members[0].role is not Role.OBSERVER:

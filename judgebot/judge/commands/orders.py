@@ -8,13 +8,14 @@ from judgebot.judge.game import Pictures, Sheet, Status
 from judgebot.judge.options import named_phase
 from judgebot.judge.session import Session
 from judgebot.judge.wording import Refusal, Text
-from judgebot.protocol.script import Statement
+from judgebot.protocol.script import Statement, longest_match
 from judgebot.views.explanations import explained_results
 from judgebot.views.pictures.attachment import picture_of
 
 _YEARS_AHEAD = 5
 MOST_STORED = 20_000
 _LONGEST_ECHO = 200
+_NEED_SET = ("WAIT", "NO WAIT", "DRAW", "NO DRAW", "CONCEDE", "NO CONCEDE", "ABSENCE", "PREFERENCE")
 
 
 def take_line(session: Session, line: str) -> None:
@@ -160,7 +161,9 @@ def _refuse(session: Session, text: str, reason: Text | str) -> None:
 def _refusal(session: Session, text: str, reason: Text | str) -> Text:
     power = session.signed_on.power
     letter = session.table.letters([power]) if power else "M" if session.by_master else "O"
-    if isinstance(reason, str) and session.echo(text) != text:
+    if longest_match(_NEED_SET, text):
+        reason = Text("orders.needs_set")
+    elif isinstance(reason, str) and session.echo(text) != text:
         reason = session.echo(reason)
     return Text("orders.refused", letter=letter, order=session.echo(text)[:_LONGEST_ECHO], reason=reason)
 

@@ -1,9 +1,7 @@
 """What each member chooses for themselves."""
 
-import re
-
 from judgebot.judge import seating
-from judgebot.judge.addresses import distinct, is_address
+from judgebot.judge.addresses import distinct, is_address, typed_addresses
 from judgebot.judge.assignment import PreferenceError, read_preferences, write_preferences
 from judgebot.judge.command import Who, command
 from judgebot.judge.dates import DateError, find_zone, read_absence
@@ -51,8 +49,8 @@ def password(session: Session, statement: Statement) -> None:
 def address(session: Session, statement: Statement) -> None:
     """Where this game's mail goes: to up to four addresses, or with none given, to the one you write from."""
     table, member = session.table, session.member
-    addresses = distinct(re.findall(r"[^\s,;<>]+", statement.argument)) or [session.address]
-    if len(addresses) > _MOST_ADDRESSES or not all(map(is_address, addresses)):
+    addresses = distinct(typed_addresses(statement.argument)) if statement.argument else [session.address]
+    if not 0 < len(addresses) <= _MOST_ADDRESSES or not all(map(is_address, addresses)):
         raise Refusal("personal.bad_addresses", most=_MOST_ADDRESSES)
     if session.signed_on.became_at and not statement.argument:
         raise Refusal("personal.bad_addresses", most=_MOST_ADDRESSES)
@@ -104,7 +102,8 @@ def absence(session: Session, statement: Statement) -> None:
     if away.end - away.start > limit * DAY and not session.by_master:
         request = Text("personal.absence_request", title=title, letter=letter, away=away, limit=limit)
         table.announce("Oversized Absence Request", request, masters_only=True)
-        session.say(Text("personal.absence_too_long", limit=limit, forwarded=bool(game.masters)))
+        forwarded, fixed = bool(game.masters), game.rules.moderated
+        session.say(Text("personal.absence_too_long", limit=limit, forwarded=forwarded, fixed=fixed))
         return
     member.absences.append(away)
     text = Text("personal.absence", title=title, away=away)

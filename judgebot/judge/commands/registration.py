@@ -1,5 +1,6 @@
 """Optional registration, and each person's record."""
 
+from judgebot.judge.addresses import typed_address
 from judgebot.judge.command import Who, command
 from judgebot.judge.dates import DateError, find_zone
 from judgebot.judge.game import Status
@@ -42,7 +43,7 @@ def register(session: Session, statement: Statement) -> None:
 def i_am_also(session: Session, statement: Statement) -> None:
     """Sent from a new address, makes it share the old one's registration and dedication. To move a game's
     mail, use SET ADDRESS."""
-    repository, old_address = session.office.repository, statement.argument.strip("<>")
+    repository, old_address = session.office.repository, typed_address(statement.argument)
     old, new = repository.person(old_address), repository.person(session.address)
     if old is None:
         raise Refusal("people.unknown")
@@ -55,7 +56,7 @@ def i_am_also(session: Session, statement: Statement) -> None:
 @command("WHOIS", "WHOIS address", Who.ANYONE)
 def whois(session: Session, statement: Statement) -> None:
     """What that person has registered."""
-    address = statement.argument.strip("<>")
+    address = typed_address(statement.argument)
     person = session.office.person(address)
     if not person.registration:
         raise Refusal("people.unknown")
@@ -85,6 +86,6 @@ def whogame(session: Session, statement: Statement) -> None:
 def info_player(session: Session, statement: Statement) -> None:
     """Dedication points and punctuality in rated games: someone else's, or your own. Orders on time earn 3
     points and late ones cost 1; abandoning a power costs 49 and civil disorder 100."""
-    address = statement.argument.strip("<>") or session.address
+    address = typed_address(statement.argument) or session.address
     record = session.office.person(address).dedication
     session.say(Text("people.dedication", address=session.echo(address), record=record))

@@ -3,6 +3,7 @@
 import re
 
 from judgebot.judge.command import Who, command
+from judgebot.judge.endings import STATIC_YEARS, is_static
 from judgebot.judge.game import Sheet
 from judgebot.judge.session import Session
 from judgebot.judge.wording import Refusal, Text
@@ -29,6 +30,10 @@ def draw(session: Session, statement: Statement) -> None:
     else:
         raise Refusal("endings.needs_list", game=game.name)
     session.say(Text("endings.draw_vote", names=session.table.names(sheet.draw or ()), dias=game.rules.dias))
+    view = session.table.view(session.viewer)
+    bots_vote = any(seat.bot and seat.power.key in game.survivors for seat in view.seats)
+    if sheet.draw and bots_vote and not is_static(session.table):
+        session.say(Text("endings.bots_refuse", years=STATIC_YEARS))
 
 
 @command("CONCEDE, CONC, NO CONCEDE, NO CONC", "SET [NO] CONCEDE power", Who.PLAYER)
