@@ -25,11 +25,16 @@ _VOID = re.compile(r"area|base|br|col|embed|hr|img|input|link|meta|source|wbr")
 _HIDDEN = re.compile(
     r"display\s*:\s*none|visibility\s*:\s*hidden|mso-list\s*:\s*ignore|\shidden(?:\s*=|\s*$|\s\w+=)"
     r"|text-decoration(?:-line)?\s*:\s*line-through|mso-hide\s*:\s*all"
-    r"""|(?:font-size|max-height|opacity)\s*:\s*0(?:p[xt]|em)?\s*[;!"']"""
+    r"""|(?:max-height|opacity)\s*:\s*0(?:p[xt]|em)?\s*[;!"']"""
+)
+# Sizes in em or per cent follow the parent's, and so can't bring text back from nothing.
+_FONT_SIZE = re.compile(
+    r"""font-size\s*:\s*(?:(?P<zero>0(?:p[xt]|em|%)?\s*[;!"'])|[\d.]++(?:p[xt]|rem)|small|medium|large)"""
 )
 _UNSEEN_TAGS = ("template", "xml", "del", "s", "strike")  # An order that was struck out is not meant.
 _QUOTE = re.compile(r"yahoo_quoted|protonmail_quote|zmail_extra|type=.?cite|name=.?quote\b")
-_QUOTE_BAR = re.compile(r"border-left\s*:(?!\s*(?:0|none|medium none))")
+# Pasted text brings resets such as `border-left: initial`, which draw no bar.
+_QUOTE_BAR = re.compile(r"""border-left\s*:(?!\s*0(?![.\d]))[^;"']{0,80}(?:solid|dotted|dashed|double)""")
 _MERE_INDENT = re.compile(r"border\s*:\s*(?:none|medium)\s*[;\"']")
 _HISTORY = re.compile(
     r"divrplyfwdmsg|reference-message-container|olk_src_body_section|moz-forward-container"
@@ -50,6 +55,8 @@ class _Element:
     hidden: bool = False
     quoted: bool = False
     keeps_lines: bool = False
+    sizeless: bool = False
+    """Its font has no size. Layouts use that to close gaps, and set a size again further in."""
 
 
 def visible_text(source: str) -> str:
@@ -99,7 +106,7 @@ class _Page:
 
     def write(self, text: str) -> None:
         element = self._open[-1]
-        if element.hidden:
+        if element.hidden or element.sizeless:
             return
         if element.keeps_lines:
             *whole_lines, text = text.replace("\r\n", "\n").split("\n")
@@ -117,12 +124,13 @@ class _Page:
             self._end_line()
 
     def _element(self, tag: str, attributes: str) -> _Element:
-        parent = self._open[-1]
+        parent, size = self._open[-1], _FONT_SIZE.search(attributes)
         return _Element(
             tag,
             parent.hidden or tag in _UNSEEN_TAGS or bool(_HIDDEN.search(attributes)),
             parent.quoted or self._quotes(tag, attributes),
             parent.keeps_lines or tag == "pre" or bool(_KEEPS_LINES.search(attributes)),
+            bool(size["zero"]) if size else parent.sizeless,
         )
 
     def _quotes(self, tag: str, attributes: str) -> bool:

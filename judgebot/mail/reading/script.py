@@ -23,7 +23,7 @@ _SENTENCE_WORDS = 10
 _SHORTEST_WRAPPED = 60
 # A row of a table ends with a bar too, and GroupWise puts its attribution between arrows.
 # Some clients put the author's initials before the mark; `LON> NTH` is an order.
-_QUOTE = re.compile(r">(?!>> .*>>>\s*$)|&gt;|\|(?!.*\|\s*$)|[A-Z]{1,3}>+ (?![\w/]{3,6}\s*$)")
+_QUOTE = re.compile(r"\s*+(?:>(?!>> .*>>>\s*$)|&gt;|[|│](?!.*[|│]\s*$)|[A-Z]{1,3}>+ (?![\w/]{3,6}\s*$))")
 _ALSO_ENGLISH = re.compile(r"[Hh]ello|[Ll]og ?in|[Pp]lay|[Ww]atch|[Cc]reate [^?]")
 
 

@@ -62,7 +62,7 @@ _CLIENT_SIGNATURE = re.compile(
     re.IGNORECASE,
 )
 _RULE = re.compile(
-    r"(?:[-_=*~#+.] ?){2,}|-|[:;]-?[)(]|[^\w!-~]+|[-_=*~]{2,}[^-_=*~].*[-_=*~]{2,}|\[(?:image|cid):.*"
+    r"(?:[-_=*~#+.`] ?){2,}|-|[:;]-?[)(]|[^\w!-~]+|[-_=*~]{2,}[^-_=*~].*[-_=*~]{2,}|\[(?:image|cid):.*"
 )
 
 
@@ -148,7 +148,8 @@ def looks_like_command(line: str) -> bool:
 def is_surely_command(line: str) -> bool:
     """The same, but not taken in by `Help Desk`, `Play more games` or `Version: 2` in a signature."""
     keyword, argument = read_keyword(line)
-    titled = argument[:2].istitle() and argument[1:2].islower()
+    # The judge itself prints a game's name with a capital, so `LIST Alpha` is no job title.
+    titled = argument[:2].istitle() and argument[1:2].islower() and not line[:2].isupper()
     always = keyword in ("SET", "SIGNON", "PRESS", "BROADCAST", "PHASE", "BECOME", "IF", "ELSE IF")
     slogan = (
         line[1:2].islower()

@@ -97,6 +97,8 @@ ENDINGS = [
     " --  \nA lvp-wal\nLIST",
     "--\nBob\nA lvp-wal\nSET WAIT",
     "JB> F lon-eng\nJB> SIGNOFF\n&gt; F edi-nth\n|A lvp-wal",
+    " | F lon-eng\n\t│ F edi-nth\n  JB> A lvp-wal\n &gt; SET WAIT",
+    "```",
     "==========\nIf you are not the addressee, delete this.\nSign on to our portal\nVersion: 2026.1",
     "This message and any attachment are confidential and meant for the addressee alone.",
     "\nBob Smith\n10 High Street, London",
@@ -170,6 +172,10 @@ HTML = {
     "a bar beside the quote": f'<div style="border-left:1px solid #ccc">F lon-eng</div>{NEW_DIVS}',
     "outlook, any language": f'{NEW_DIVS}<div style="border:none;border-top:solid 1pt">X</div>F lon-eng',
     "too small to see": f'{NEW_DIVS}<p style="font-size:0">F lon-eng<p style="mso-hide:all">F edi-nth',
+    "sized again inside": f'<div style="font-size:0px;">F lon-eng<div style="font-size:14px">{NEW_DIVS}</div>'
+    '<p style="font-size:2em">F edi-nth</div>',
+    "pasted, with no bar": f'<div style="border-left: initial; border-top: 1px solid">{NEW_DIVS}</div>',
+    "a thin bar": f'<div style="border-left:0.5pt solid blue">F lon-eng</div>{NEW_DIVS}',
     "small but visible": f'<div style="font-size:0.9em;opacity:0.8;border-left:0">{NEW_DIVS}</div>',
     "gmail": f'<div dir="ltr">{NEW_DIVS}<span class="gmail_signature_prefix">-- </span><br>'
     '<div class="gmail_signature">LIST</div></div>',

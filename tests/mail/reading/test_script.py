@@ -201,3 +201,8 @@ def test_a_flowed_command_is_joined(body, parameter, whole):
 def test_a_link_that_says_something_new_stays():
     script = (SIGNON, "BROADCAST", "See my map <https://example.org/map>", "ENDPRESS")
     assert lines("\n".join(script)) == script
+
+
+@pytest.mark.parametrize("command", ["LIST Alpha", "GET Guide", "PLAY Secret France", "EJECT Turkey"])
+def test_a_command_in_capitals_counts_below_a_word_of_thanks(command):
+    assert lines(f"Thanks!\n\n{command}\n") == (command,)
