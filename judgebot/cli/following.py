@@ -65,6 +65,9 @@ class Follower:
         for mail in mails:
             if self._judge and mail.sender not in (None, self._judge):
                 warn(f"{mail.source}: passed over, since it is not from {self._judge}")
+            elif mail.fault:
+                warn(f"{mail.source}: passed over, since {mail.fault}")
+                self.faults += 1
             else:
                 self._take(mail)
             yield

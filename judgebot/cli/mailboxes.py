@@ -13,9 +13,16 @@ from judgebot.mail.headers import split_mail
 from judgebot.mail.reading.body import Body
 from judgebot.protocol.reading.pasted import split_pasted
 
-_MBOX_SEPARATOR = re.compile(rb"(?:\A|(?<=\n\n)|(?<=\n\r\n))From \S+ +\w{3},? [^\n]*\n")
+# Thunderbird may write no more than `From `, and some programs leave no empty line before it.
+_MBOX_SEPARATOR = re.compile(
+    rb"(?:\A|(?<=\n\n)|(?<=\n\r\n))From (?:\S+ +\w{3},? [^\n]*|-? ?\r?)\n(?=[!-9;-~]+:)"
+    rb"|(?<=\n)From \S+ +\w{3} \w{3} [ \d]\d \d\d:\d\d[^\n]*\n(?=[!-9;-~]+:)"
+)
 _HEADER_BLOCK = re.compile(rb"(?:[!-9;-~]+:[^\n]*\n(?:[ \t][^\n]*\n)*)+")
 _SENT_MAIL_HEADER = re.compile(rb"^(?:from|content-type|message-id):", re.IGNORECASE | re.MULTILINE)
+_FROM = re.compile(rb"^from:", re.IGNORECASE | re.MULTILINE)
+_UNSHOWN_HEADER = re.compile(rb"^(?:content-type|message-id|received):", re.IGNORECASE | re.MULTILINE)
+_MESSAGE_ID = re.compile(rb"^message-id:", re.IGNORECASE | re.MULTILINE)
 _WIDE_MARKS = (b"\xff\xfe", b"\xfe\xff")
 
 
@@ -31,6 +38,8 @@ class SavedMail:
     text: str
     sender: str | None = None
     written: datetime | None = None
+    fault: str = ""
+    """Why its text could not be had."""
 
 
 def saved_mail(paths: Sequence[Path]) -> list[SavedMail]:
@@ -38,9 +47,11 @@ def saved_mail(paths: Sequence[Path]) -> list[SavedMail]:
     mails: list[SavedMail] = []
     for path in paths or [Path("-")]:
         if str(path) == "-":
-            mails += _in_file("standard input", sys.stdin.buffer.read())
+            mails += _in_file("standard input", sys.stdin.buffer.read(), is_one=False)
+        elif path.is_dir():
+            mails += _in_folder(path)
         else:
-            mails += _in_folder(path) if path.is_dir() else _in_file(str(path), path.read_bytes())
+            mails += _in_file(str(path), path.read_bytes(), is_one=path.suffix.lower() == ".eml")
     return mails
 
 
@@ -49,18 +60,21 @@ def _in_folder(folder: Path) -> list[SavedMail]:
     files = in_maildir or [path for path in folder.iterdir() if path.suffix.lower() == ".eml"]
     if not files:
         raise MailboxError(f"{folder} holds no mail: it should be a Maildir, or have .eml files in it")
-    mails = [mail for path in sorted(files, key=_natural) for mail in _in_file(str(path), path.read_bytes())]
-    if all(mail.written for mail in mails):
-        # A file's name need not tell its age: mail programs name saved mails after their subjects.
-        mails.sort(key=lambda mail: mail.written.timestamp() if mail.written else 0)
-    return mails
+    files.sort(key=_natural)
+    mails = [mail for path in files for mail in _in_file(str(path), path.read_bytes(), is_one=True)]
+    # A file's name need not tell its age: mail programs name saved mails after their subjects.
+    # One with no date keeps its place.
+    dated = [mail for mail in mails if mail.written]
+    by_date = iter(sorted(dated, key=lambda mail: mail.written.timestamp() if mail.written else 0))
+    return [next(by_date) if mail.written else mail for mail in mails]
 
 
 def _natural(path: Path) -> str:
     return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), path.name)
 
 
-def _in_file(source: str, data: bytes) -> Iterator[SavedMail]:
+def _in_file(source: str, data: bytes, *, is_one: bool) -> Iterator[SavedMail]:
+    """`is_one` says that the file is a single mail, so that headers further down are only quoted."""
     if data.startswith(_WIDE_MARKS):
         data = to_text(data).encode()
     data = data.removeprefix(b"\xef\xbb\xbf")
@@ -70,17 +84,24 @@ def _in_file(source: str, data: bytes) -> Iterator[SavedMail]:
     if _MBOX_SEPARATOR.match(data):
         for number, raw in enumerate(_MBOX_SEPARATOR.split(data)[1:], 1):
             yield _decoded(f"{source}, mail {number}", raw)
-    elif headers and _SENT_MAIL_HEADER.search(headers[0]):
+    elif headers and _SENT_MAIL_HEADER.search(headers[0]) and (is_one or not _is_pasted(headers[0], data)):
+        if not is_one and len(_MESSAGE_ID.findall(data)) > 1:
+            raise MailboxError(f"{source} holds several mails run together: give each as an .eml file")
         yield _decoded(source, data.lstrip())
     else:
         yield from (SavedMail(source, piece.subject, piece.text) for piece in split_pasted(to_text(data)))
 
 
+def _is_pasted(first_headers: bytes, data: bytes) -> bool:
+    """Several mails, each copied with the few headers that a mail program shows."""
+    return not _UNSHOWN_HEADER.search(first_headers) and len(_FROM.findall(data)) > 1
+
+
 def _decoded(source: str, raw: bytes) -> SavedMail:
     headers, body = split_mail(raw)
-    try:
-        text = Body(headers, body).text
-    except Unreadable as error:
-        raise MailboxError(f"{source}: {error}") from None
+    subject, written = headers.text("subject"), headers.date()
     sender = next((address.lower() for address in headers.addresses("from")), None)
-    return SavedMail(f"{source}, body", headers.text("subject"), text, sender, headers.date())
+    try:
+        return SavedMail(f"{source}, body", subject, Body(headers, body).text, sender, written)
+    except Unreadable:
+        return SavedMail(source, subject, "", sender, written, "it is too long, or has too many parts")

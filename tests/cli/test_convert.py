@@ -63,7 +63,35 @@ def test_mailboxes(tmp_path, kind):
     assert lines(convert(tmp_path / "box")) == EXPECTED
 
 
-@pytest.mark.parametrize("layout", ["{1}", "Subject: {0}\n{1}"])
+@pytest.mark.parametrize("separator", ["\nFrom \n", "From judge@example.org Mon Jan  8 10:00:00 2024\n"])
+def test_other_programs_mboxes(separator):
+    box = b"".join(separator.encode() + bytes(message(mail, encoding="base64")) for mail in YEAR)
+    assert lines(convert(text=box.lstrip())) == EXPECTED
+
+
+def test_a_strangers_odd_mail_in_a_folder_spoils_neither_the_rest_nor_its_order(tmp_path):
+    saved(tmp_path, *(message(mail, hour) for hour, mail in reversed(list(enumerate(YEAR)))))
+    (tmp_path / "1.eml").write_text("From: bob@example.org\n\n" + "x\n" * 60_000)
+    result = convert(tmp_path, status=1)
+    assert lines(result) == [None, *EXPECTED]
+    assert "1.eml: passed over, since it is too long" in result.stderr
+
+
+def test_headers_quoted_in_a_saved_mail_do_not_begin_another(tmp_path):
+    rival = tmp_path / "rival.eml"
+    rival.write_text(f"From: rival@example.org\n\nFrom: judge@example.org\nSubject: {''.join(MOVEMENT)}")
+    assert lines(convert(*saved(tmp_path, message(LIST)), rival)) == [EXPECTED[0]] * 2
+
+
+def test_text_with_no_report_in_it_is_remarked_on():
+    result = convert(text="Hello")
+    assert lines(result) == [None]
+    assert "holds no start position" in result.stderr
+
+
+@pytest.mark.parametrize(
+    "layout", ["{1}", "Subject: {0}\n{1}", "From: judge@example.org\nSent: Monday\nSubject: {0}\n\n{1}\n"]
+)
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_pasted_text(layout, encoding):
     text = "".join(layout.format(*mail) for mail in YEAR)
@@ -113,6 +141,7 @@ def test_the_diplomacy_package_loads_a_recorded_game():
     ("arguments", "text", "complaint"),
     [
         (["missing.eml"], "", "missing.eml: No such file"),
+        ([], "From: judge@example.org\nMessage-ID: <a@example.org>\n\nText\n" * 2, "run together"),
         (["--to", "dpp"], "Hello", "nothing to convert"),
         (["--to", "dpp"], LIST[1], "holds no results"),
         (["--to", "diplomacy"], LIST[1].replace("Standard", "Crowded"), "no map for crowded"),

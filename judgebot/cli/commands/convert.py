@@ -45,8 +45,8 @@ def convert(
             typer.echo(json.dumps(_position(follower.tracker)))
     if to is not Form.JSON:
         typer.echo(_whole_game(follower, to), nl=False)
-    elif follower.tracker.doubt:
-        warn(f"the last position is not known: {follower.tracker.doubt}")
+    elif follower.tracker.position is None:
+        warn(f"the last position is not known: {follower.why_unknown}")
     raise typer.Exit(1 if follower.faults else 0)
 
 
