@@ -17,7 +17,7 @@ _TRIES_AFTER_REFUSAL = 2
 
 def is_refusal(desk: Desk, report: Report, answer: Answered | None) -> bool:
     seat = desk.seat
-    if report.topic is not Topic.REPLY or report.signed_on or report.ended or _own_letter(desk, report):
+    if report.topic is not Topic.REPLY or report.signed_on or report.ended or _names_us(desk, report):
         return False
     if answer is None or not signs_on(seat, answer.request):
         return _FAILED.search(report.text) is not None
@@ -86,9 +86,15 @@ def follow(desk: Desk, report: Report, answer: Answered | None) -> None:
 
 def _shows_us_in(desk: Desk, report: Report, request: Request | None) -> bool:
     """Anyone may ask for LIST, so its answer proves nothing unless it names us."""
-    if desk.seat.stage is Stage.FORMING or _own_letter(desk, report):
+    if desk.seat.stage is Stage.FORMING or _names_us(desk, report):
         return True
     return report.game is not None and request in (None, Request.ENTER)
+
+
+def _names_us(desk: Desk, report: Report) -> bool:
+    """A forming game lists its players before they have powers."""
+    addresses = [address for _, address in report.listing.players]
+    return bool(_own_letter(desk, report) or (report.forming and desk.address.lower() in addresses))
 
 
 def _own_letter(desk: Desk, report: Report) -> str | None:

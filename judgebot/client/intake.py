@@ -33,7 +33,7 @@ def take_in(desk: Desk, mail: Incoming) -> None:
         _believe(desk, report, answer)
     else:
         _hold(desk, mail, report)
-    if seat.stage is Stage.PLAYING:
+    if seat.stage in (Stage.FORMING, Stage.PLAYING):
         heed_warnings(desk, report, genuine=genuine)
 
 

@@ -104,12 +104,15 @@ def _run(desk: Desk, errand: Errand) -> datetime | None:
     time = _next_try(desk, errand)
     if time > desk.now:
         return time
-    waiting = f"{errand.tries} mails ({errand.request})"
     if errand.tries >= timing.MOST_TRIES:
-        desk.alert("gave up", f"It got nowhere with {waiting}, and sends no more until the Judge writes.")
+        # No count: a refusal uses up several tries at once.
+        futile = f"Its '{errand.request}' mails got nowhere"
+        desk.alert("gave up", f"{futile}, so it sends no more until the Judge writes.")
         return None
     if errand.tries == timing.TRIES_BEFORE_ALARM:
-        desk.alert("silence", f"The Judge has given no usable answer to {waiting}.")
+        desk.alert(
+            "silence", f"The Judge has given no usable answer to {errand.tries} '{errand.request}' mails."
+        )
     _send(desk, errand)
     return _next_try(desk, errand)
 

@@ -9,7 +9,7 @@ from adjudicator import load_variant, variant_names
 from judgebot.client.seat import Entry, Stage
 from judgebot.protocol.reading import Tracker
 from tests.client.grammar import assert_strict, order_lines
-from tests.client.rig import HOME, KEEPER, PASSWORD, asks_for_list
+from tests.client.rig import HOME, JUDGE, KEEPER, PASSWORD, START, asks_for_list
 from tests.client.world import World
 
 
@@ -83,6 +83,21 @@ def test_a_seat_that_misses_the_start_learns_its_power_from_list(world, lost):
     world.reach("F1901M")
     assert world.seat().letter == "I"
     assert_never_late(world)
+
+
+@pytest.mark.parametrize("answer_is_lost", [False, True])
+def test_the_list_of_a_forming_game_shows_that_a_seat_is_in_but_gives_it_no_power(world, answer_is_lost):
+    world.copies = lambda letter: not (answer_is_lost and letter.to != JUDGE and world.now == START)
+    start(world, bots=0, variant_words="standard gunboat")
+    world.run(lambda: world.seat().pace)
+    assert (world.seat().stage, world.seat().letter, world.to_keeper) == (Stage.FORMING, None, [])
+
+
+def test_the_keeper_hears_of_a_game_that_is_terminated_before_it_starts(world):
+    start(world, bots=0)
+    world.master("TERMINATE")
+    assert [letter.subject for letter in world.to_keeper] == ["Seat 1 in 'alpha' has ended"]
+    assert world.next_time() is None
 
 
 def test_lost_results_are_noticed_although_the_deadline_stays_the_same(world):
@@ -183,9 +198,12 @@ def test_seats_vote_to_end_a_stalemate(world):
     assert {seat.stage for seat in world.store.all()} == {Stage.OVER}
 
 
-def test_an_ejected_seat_stays_out(world):
-    start(world, preferences="F")
-    world.master("EJECT France")
+@pytest.mark.parametrize(
+    ("bots", "command"), [(6, "EJECT France"), (6, "REPLACE France quick"), (0, "EJECT {address}")]
+)
+def test_an_ejected_seat_stays_out(world, bots, command):
+    start(world, bots=bots, preferences="F")
+    world.master(command.format(address=world.seat().address(HOME)))
     sent = len(world.sent)
     world.wait(world.now + timedelta(days=30))
     assert (world.seat().paused, len(world.sent)) == (True, sent)

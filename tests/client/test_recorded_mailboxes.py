@@ -1,6 +1,7 @@
 """A seat is fed the mail that njudge sent to one player."""
 
 from datetime import timedelta
+from itertools import pairwise
 
 import pytest
 
@@ -14,10 +15,10 @@ from tests.recordings import mailbox, positions
 from tests.views.recorded import GAMES
 
 
-def seated(folder, game):
+def seated(folder, game, bot="random"):
     mails, truth = mailbox(game)
     seats = Seats(folder, mails[0].written)
-    seats.add(truth["game"], bot="random", variant_words=f"{truth['variant']} gunboat")
+    seats.add(truth["game"], bot=bot, variant_words=f"{truth['variant']} gunboat")
     seats.work()
     return seats, mails, truth["power"].upper()
 
@@ -74,3 +75,18 @@ def test_a_lost_start_or_result_is_made_up_for_by_a_timer_before_its_deadline(tm
             seats.store.save(intact)
         seats.now = mail.written
         deliver(seats, mail)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_after_any_two_neighbours_are_swapped_it_orders_from_the_true_position(tmp_path, game):
+    seats, mails, power = seated(tmp_path, game, bot="hold")
+    for (first, second), position in zip(pairwise(mails), positions(game)[1:], strict=True):
+        intact, seats.now = seats.seat(), second.written
+        deliver(seats, second)
+        deliver(seats, first)
+        assert (seats.seat().stage is Stage.OVER) == bool(position and position.over), second.subject
+        if position and not position.over:
+            assert seats.client.desk(seats.seat(), seats.now).planned()[:2] == (position, power)
+        seats.store.save(intact)
+        seats.now = first.written
+        deliver(seats, first)

@@ -11,7 +11,8 @@ PARAMETERS = re.compile(r"The parameters for '", re.IGNORECASE)
 PLAYERS = re.compile(r"The following players are (?:signed up for|in this) game", re.IGNORECASE)
 _TIMING = re.compile(r"(?:Move|Retreat|Adjust) clock \S+ min \S+ next ([0-9]{1,5}(?:\.[0-9]+)?) grace .*")
 _TIMING_WORD = re.compile(r"[A-Za-z]+ ")
-_PLAYER = re.compile(r"([\w-]+):? (?:\S+ ){0,4}?([^\s@]+@\S+)")
+# Before the start each player is `a power`, whose first word alone would be Austria's letter.
+_PLAYER = re.compile(r"(a power|[\w-]+):? (?:\S+ ){0,4}?([^\s@]+@\S+)")
 _HIDDEN_ADDRESS = "someone@somewhere"
 _FLAGS = {"NMR", "NONMR", "DIAS", "NODIAS", "NOLIST", "QUIET"}
 _PRESS = {"WHITE", "GREY", "WHITE/GREY", "GREY/WHITE", "NO PARTIAL"}
@@ -24,7 +25,7 @@ class Listing:
     pace: timedelta | None = None
     """The least time that the Judge allows for any kind of phase."""
     players: tuple[tuple[str, str], ...] = ()
-    """A power's name, or `Master`, with each address that is shown for it."""
+    """A power's name, `a power` or `Master`, with each address that is shown for it."""
 
 
 def without_comment(lines: Sequence[Line], press: int) -> Sequence[Line]:

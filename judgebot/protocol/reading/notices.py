@@ -22,6 +22,7 @@ _SELECTED = re.compile(
     _FLAGS,
 )
 _RESIGNED = re.compile(r"^Resignation: ([\w-]+)|has resigned (?:\S+ )?as ([\w-]+) in game", _FLAGS)
+_DISMISSED = re.compile(r"has removed you from game|has a new player, so you are no longer in that game")
 _FORMING = re.compile(r"is (?:still )?waiting for \d{1,3} (?:more )?players?\b", _FLAGS)
 _ERRORS = re.compile(r"\b\d{1,4} errors? encountered|Erroneous orders:", _FLAGS)
 _SUMMARY = re.compile(r"^Summary of game", _FLAGS | re.MULTILINE)
@@ -38,11 +39,12 @@ def add_notices(report: Report, headers: Headers) -> None:
         report.selected = selected[1] or selected[2]
     if resigned := _RESIGNED.search(f"{subject} {prose}"):
         report.resigned = resigned[1] or resigned[2]
-    report.dismissed = "has removed you from game" in prose
+    report.dismissed = bool(_DISMISSED.search(prose))
     report.signed_on = headers.topic is Topic.REPLY and headers.game_in_subject
     _add_deadline(report, headers, subject, prose)
     _add_rollback(report, f"{subject} {prose}")
     _add_ending(report, headers, subject, " ".join(report.text.split()))
+    report.forming = report.forming and not report.ended
 
 
 def _announcements(report: Report) -> str:
