@@ -49,8 +49,13 @@ def find_power(boards: Sequence[Board], text: str) -> Power:
     return power or fail(f"'{text}' is not a power: give its name or its letter, such as France or F")
 
 
-def checked_preferences(text: str) -> str:
-    if not re.fullmatch(r"(?:[A-Za-z0-9*]|\[[A-Za-z0-9]+\]|\([A-Za-z0-9]+\)){0,40}", text):
+def checked_preferences(boards: Sequence[Board], text: str) -> str:
+    well_formed = re.fullmatch(r"(?:[A-Za-z0-9*]|\[[A-Za-z0-9]+\]|\([A-Za-z0-9]+\)){0,40}", text)
+    letters = set(re.findall(r"\w", text.upper()))
+    fits = any(letters <= {power.letter for power in board.powers.values()} for board in boards)
+    # Chaos has a power for nearly every letter, so `France` would pass for six of them.
+    is_name = any(text.lower() == power.name.lower() for board in boards for power in board.powers.values())
+    if not (well_formed and fits) or is_name:
         fail("--preferences takes the powers' letters, best first, with ties in brackets: F[EG]T")
     return text.upper()
 

@@ -12,7 +12,7 @@ from typing import Any, get_args
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from judgebot.config.settings import CONFIG_NAME, Config
+from judgebot.config.settings import CONFIG_NAME, Config, expanded
 
 _ASSIGNMENT = re.compile(r"^([\w.-]+)\s*=\s*((?:true|false)\b)?", re.IGNORECASE)
 _CASELESS = (".host.", ".creators.", ".authserv_id.", ".standing_games.name.")
@@ -29,12 +29,12 @@ def default_data() -> Path:
 
 def load_config(file: Path | None = None, data: Path | None = None) -> Config:
     """The settings in `file`, or else in the data directory's own config if it has one."""
-    home = (data or default_data()).expanduser().absolute()
+    home = expanded(data or default_data()).absolute()
     if file is None and (home / CONFIG_NAME).exists():
         file = home / CONFIG_NAME
     if file is None:
         return Config(data=home)
-    file = file.expanduser().absolute()
+    file = expanded(file).absolute()
     try:
         tables = _folded(_parse(_text_of(file)))
         if data or "data" not in tables:
@@ -125,6 +125,8 @@ def _complaint(error: ErrorDetails) -> str:
         "tuple_type": 'must be a list, such as ["one", "two"]',
         "path_type": "must be a path in quotes",
     }
+    if name == "judge.standing_games":
+        wording["tuple_type"] = f"needs double brackets: write [[{name}]] above each game"
     text = wording.get(error["type"]) or error["msg"].removeprefix("Value error, ")
     return f"{name}: {text.replace('Input should', 'should')}" if name else text
 

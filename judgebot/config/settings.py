@@ -44,8 +44,19 @@ def _lowered(value: object) -> str:
     return str(value).strip().lower()
 
 
+def expanded(path: Path | str) -> Path:
+    """As in a shell, `~name` stays as it is if there is no such user. `Path.expanduser` would raise."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
+def _address_pattern(text: str) -> str:
+    if "@" not in text and "*" not in text:
+        raise ValueError(f'{text!r} matches no address: write it like "ann@example.org" or "*@example.org"')
+    return text
+
+
 def _beside_config(path: Path, info: ValidationInfo) -> Path:
-    return Path((info.context or {}).get("directory", "")) / Path(str(path).strip()).expanduser()
+    return Path((info.context or {}).get("directory", "")) / expanded(str(path).strip())
 
 
 HostPort = Annotated[Endpoint, BeforeValidator(_endpoint)]
@@ -55,6 +66,7 @@ Location = Annotated[Path, AfterValidator(_beside_config)]
 class JudgeTable(JudgeSettings):
     enabled: bool = True
     """Off, the daemon runs no games and only plays its seats on other Judges."""
+    creators: tuple[Annotated[str, AfterValidator(_address_pattern)], ...] = ()
     variant_directories: tuple[Location, ...] = ()
     house_rules: Location | None = None
 
@@ -108,4 +120,14 @@ class Config(Section):
     def _keeper_is_a_person(self) -> Self:
         if self.keeper and self.mail.own_address(self.keeper):
             raise ValueError("keeper must be a person's address, not the judge's own")
+        return self
+
+    @model_validator(mode="after")
+    def _ports_differ(self) -> Self:
+        listener = Endpoint(self.listener.host, self.listener.port) if self.listener.enabled else None
+        taken: dict[Endpoint, str] = {}
+        places = {"listener": listener, "web.listen": self.web.listen, "web.private": self.web.private}
+        for name, place in places.items():
+            if place and place.port and taken.setdefault(place, name) != name:
+                raise ValueError(f"{taken[place]} and {name} are both at {place}: give each its own port")
         return self

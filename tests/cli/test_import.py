@@ -82,6 +82,7 @@ def test_a_recorded_history(tmp_path):
         (LIST[1], [], "can't import 'alpha'"),
         (LIST[1], ["--player", "France"], "write it like"),
         (LIST[1], ["--player", "Gaul=a@example.org"], "Gaul"),
+        (LIST[1], ["--name", "b", "--player", "F=Judge@localhost"], "own address"),
         (LIST[1], ["--name", "b", "--master", "nobody"], "not a mail address"),
         (LIST[1].replace("F1901M Mon", "F1901MX Mon"), ["--name", "b"], "is over"),
     ],

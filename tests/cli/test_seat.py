@@ -85,6 +85,8 @@ def test_list_show_pause_resume_and_remove(seat, tmp_path):
     seat("pause", 1)
     assert first_mails(tmp_path) == []
     assert "paused" in seat("list")
+    status = CliRunner().invoke(build_app("status"), ["status", "--data", str(tmp_path / "data")])
+    assert "seat 1, alpha at judge@example.org: paused" in status.output
     seat("resume", 1)
     assert len(first_mails(tmp_path)) == 1
     assert "has not been told" in seat("remove", "alpha")
@@ -113,6 +115,9 @@ def test_with_our_own_judge_off_the_first_seat_in_a_game_has_the_plain_address(s
         ((*ADD, "--join", "--variant", "moon"), "pw", "moon"),
         ((*ADD, "--join", "--bot", "genius"), "pw", "genius"),
         ((*ADD, "--join", "--preferences", "F\nRESIGN"), "pw", "letters"),
+        ((*ADD, "--join", "--preferences", "France"), "pw", "letters"),
+        ((*ADD, "--join", "--preferences", "FZ", "--variant", "standard"), "pw", "letters"),
+        ((*ADD, "--join", "--preferences", "E", "--power", "F"), "pw", "not both"),
         ((*ADD, "--join", "--advice"), "pw", "keeper"),
         ((*ADD, "--join"), "", "needs a password"),
         ((*ADD, "--join"), "two words", "one word"),

@@ -98,6 +98,10 @@ def test_another_way_of_saving_it_means_the_same(read, content):
         ('[judge]\ntimezone = "Mars/Olympus"', "judge.timezone: "),
         ('[judge]\ncreators = "me@example.org"', "judge.creators: must be a list"),
         ('[[judge.standing_games]]\nname = "a"\nbots = -1', "judge.standing_games.1.bots: "),
+        ('[judge.standing_games]\nname = "a"', "write [[judge.standing_games]]"),
+        ('[judge]\ncreators = ["example.org"]', "judge.creators.1: 'example.org' matches no address"),
+        ('[web]\nlisten = ":2525"', "listener and web.listen are both at 127.0.0.1:2525"),
+        ('[web]\nlisten = ":80"\nprivate = ":80"', "web.listen and web.private are both at"),
         ('[web]\nlisten = "everywhere"', "web.listen: 'everywhere' is not HOST:PORT"),
         ('keeper = "judge@localhost"', "keeper must be a person's address"),
         ('keeper = "a@example.org"\nKeeper = "b@example.org"', "keeper: set twice"),
@@ -117,6 +121,10 @@ def test_an_error_never_shows_a_password(read, line):
     with pytest.raises(ConfigError) as error:
         read(f'[imap]\nhost = "localhost"\nuser = "judge"\n{line}')
     assert "hunter2" not in str(error.value)
+
+
+def test_a_tilde_before_an_unknown_name_is_part_of_the_path(read, tmp_path):
+    assert read('data = "~no-such-user/games"').data == tmp_path / "~no-such-user/games"
 
 
 def test_a_flag_changes_one_setting_and_keeps_the_rest(read):

@@ -1,11 +1,11 @@
 """`judgebot backup`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from judgebot.cli.site import ConfigOption, DataOption, fail, load, open_site
+from judgebot.config import expanded
 from judgebot.daemon.backups import back_up, dated_name, prune
 from judgebot.mail.queues import real_time
 
@@ -25,7 +25,7 @@ def backup(
     ] = None,
 ) -> None:
     """Save the database and the password key in one archive, even while the daemon runs."""
-    place = Path(destination).expanduser()
+    place = expanded(destination)
     with open_site(load(config, data), create=False) as site:
         is_directory = place.is_dir() or destination.endswith("/")
         if keep and not is_directory:

@@ -43,6 +43,9 @@ def import_game(
         name = (name or follower.tracker.known.game or fail("the mail names no game: give --name")).lower()
         players, listed_master = _people(position.board, follower.reports, player or ())
         players = {power: address for power, address in players.items() if _is_alive(position, power)}
+        master = (listed_master if master is None else master) or None
+        if (own := site.config.mail.address) in map(str.lower, (*players.values(), master or "")):
+            fail(f"{own} is this daemon's own address, so it can't play: give --player or --master another")
         turns = _unbroken(follower.tracker.turns(), position)
         try:
             with site.transaction():
@@ -51,7 +54,7 @@ def import_game(
                     position,
                     turns,
                     players=players,
-                    master=(listed_master if master is None else master) or None,
+                    master=master,
                     gunboat=any(report.gunboat for report in follower.reports),
                     settings=_settings(follower.reports),
                     now=site.now(),

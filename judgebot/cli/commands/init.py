@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from judgebot.cli.site import ConfigOption, DataOption, clear_errors, fail
-from judgebot.config import CONFIG_NAME, Config, default_data, overridden
+from judgebot.config import CONFIG_NAME, Config, default_data, expanded, overridden
 from judgebot.daemon.data import DataDirectory
 from judgebot.views.templates import render
 
@@ -22,8 +22,8 @@ def init(
     keeper: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Who is told of faults.")] = None,
 ) -> None:
     """Write a commented config. It never overwrites one."""
-    home = (data or default_data()).expanduser().absolute()
-    file = config.expanduser().absolute() if config else home / CONFIG_NAME
+    home = expanded(data or default_data()).absolute()
+    file = expanded(config).absolute() if config else home / CONFIG_NAME
     with clear_errors():
         given = {"keeper": keeper} | ({"mail.address": address} if address else {})
         settings = overridden(Config(data=home), given)

@@ -72,7 +72,7 @@ def add(
         chosen = seats.find_power(boards, power) if power else None
         seat.power_name = chosen.name if chosen else ""
         seat.letter = chosen.letter if chosen and not join else None
-        seat.preferences = seats.checked_preferences(preferences) or (
+        seat.preferences = seats.checked_preferences(boards, preferences) or (
             chosen.letter if chosen and join else ""
         )
         seat.password = seats.read_password(password_file)
@@ -170,6 +170,8 @@ def _entry(join: bool, take_over: bool, power: str | None, preferences: str) -> 
         fail("give --join or --take-over, not both")
     if preferences and not join:
         fail("--preferences goes with --join")
+    if preferences and power:
+        fail("give --preferences or --power, not both")
     if not (join or take_over or power):
         fail("give --power for a seat that you already hold, or else --join or --take-over")
     return Entry.JOIN if join else Entry.TAKE_OVER if take_over else Entry.ADOPT

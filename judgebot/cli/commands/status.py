@@ -53,7 +53,8 @@ def _seats(site: Site) -> Iterator[str]:
     seats = site.seats.all()
     yield f"Seats    {len(seats) or 'none'}"
     for seat in seats:
-        yield f"  {seat.game} at {seat.judge}: {seat.stage}" + (f"; {seat.trouble}" if seat.trouble else "")
+        trouble = f"; {seat.trouble}" if seat.trouble else ""
+        yield f"  seat {seat.id}, {seat.game} at {seat.judge}: {seat.state}{trouble}"
 
 
 def _queue(count: int, age: timedelta) -> str:
