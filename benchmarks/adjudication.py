@@ -59,9 +59,7 @@ def main():
         "compiled batches": PHASES * BATCH_REPEATS / (time.process_time() - started),
         "order text to new position": PHASES / sum(map(our_seconds, turns)),
         "the same, by the full grammar": PHASES
-        / sum(
-            our_seconds(turn, lambda order: str(order).replace(" - ", " to ") + ".") for turn in turns
-        ),
+        / sum(our_seconds(turn, lambda order: str(order).replace(" - ", " to ") + ".") for turn in turns),
         "diplomacy package": theirs,
     }
     print(f"{PHASES} movement phases of random play, {batch.counts.mean():.0f} units each; CPU time")

@@ -12,7 +12,8 @@ from typing import Any, get_args
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from judgebot.config.settings import CONFIG_NAME, Config, expanded
+from judgebot.config.settings import CONFIG_NAME, Config
+from judgebot.mail.files import expanded
 
 _ASSIGNMENT = re.compile(r"^([\w.-]+)\s*=\s*((?:true|false)\b)?", re.IGNORECASE)
 _CASELESS = (".host.", ".creators.", ".authserv_id.", ".standing_games.name.")

@@ -8,6 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, mod
 
 from judgebot.client import ClientSettings
 from judgebot.judge.settings import JudgeSettings
+from judgebot.mail.files import expanded
 from judgebot.mail.settings import (
     Address,
     ImapSettings,
@@ -42,11 +43,6 @@ def _endpoint(value: object) -> object:
 
 def _lowered(value: object) -> str:
     return str(value).strip().lower()
-
-
-def expanded(path: Path | str) -> Path:
-    """As in a shell, `~name` stays as it is if there is no such user. `Path.expanduser` would raise."""
-    return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 def _address_pattern(text: str) -> str:

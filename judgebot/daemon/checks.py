@@ -37,6 +37,8 @@ def checks_for(config: Config) -> dict[str, Callable[[], str]]:
         checks["DKIM"] = partial(probe_dkim, config.mail)
     if config.web.listen:
         checks["web"] = partial(_port, config, config.web.listen, "web.listen")
+    if config.web.private:
+        checks["monitoring"] = partial(_port, config, config.web.private, "web.private")
     return checks
 
 

@@ -1,8 +1,13 @@
-"""Private files that appear whole or not at all."""
+"""Paths as operators write them, and private files that appear whole or not at all."""
 
 import os
 from pathlib import Path
 from random import getrandbits
+
+
+def expanded(path: Path | str) -> Path:
+    """As in a shell, `~name` stays as it is if there is no such user. `Path.expanduser` would raise."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 def write_durably(path: Path, data: bytes, scratch: Path | None = None) -> None:

@@ -20,6 +20,7 @@ from pydantic import (
 )
 
 from judgebot.mail.addresses import is_address, is_loopback, tag_of, with_tag
+from judgebot.mail.files import expanded
 
 
 def _checked_address(text: str) -> str:
@@ -33,7 +34,7 @@ def _located(path: Path, info: ValidationInfo) -> Path:
     credentials = os.environ.get("CREDENTIALS_DIRECTORY")
     if credentials and (Path(credentials) / path).exists():
         return Path(credentials) / path
-    return Path((info.context or {}).get("directory", "")) / path.expanduser()
+    return Path((info.context or {}).get("directory", "")) / expanded(path)
 
 
 def _folded(value: object) -> object:

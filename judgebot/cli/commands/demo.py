@@ -14,7 +14,7 @@ import typer
 
 from judgebot.cli.demonstration import JUDGE, Correspondent, running_daemon, text_of
 from judgebot.cli.site import clear_errors, fail
-from judgebot.config import CONFIG_NAME
+from judgebot.config import CONFIG_NAME, expanded
 from judgebot.daemon.data import DataDirectory
 from judgebot.diplomat.registry import UnknownBot, check_bot_name
 from judgebot.views.templates import render
@@ -53,7 +53,7 @@ def demo(
 
 
 def _prepare(data: Path | None, years: int) -> Path:
-    home = data.expanduser().absolute() if data else Path(mkdtemp(prefix="judgebot-demo-"))
+    home = expanded(data).absolute() if data else Path(mkdtemp(prefix="judgebot-demo-"))
     DataDirectory(home).create()
     if any(home.iterdir()):
         fail(f"{home} is not empty: the demonstration needs a directory of its own")
