@@ -5,7 +5,7 @@ from random import Random
 
 from diplomacy import Game
 
-from adjudicator import PhaseKind, load_variant, position_to_json
+from adjudicator import PhaseKind, SupportMove, load_variant, position_to_json
 from tests.adjudicator.play import random_turns
 
 PHASES = int(os.environ.get("JUDGEBOT_COMPARED_PHASES", 600))
@@ -66,6 +66,17 @@ def has_failed_convoy_between_neighbours(turn):
     )
 
 
+def has_support_against_own_unit(turn):
+    """By convoy or head to head, they can let it dislodge, against the DATC's 6.D.12 and 6.E.3."""
+    bounced = {result.order.unit for result in turn.results if "bounce" in result.outcome}
+    supports = [result.order for result in turn.results if isinstance(result.order, SupportMove)]
+    return any(
+        support.supported in bounced and support.supported.power != support.power == target.power
+        for support in supports
+        if (target := turn.before.occupants.get(support.destination[:3]))
+    )
+
+
 def without_retreats_from_convoyed_attacks(board, turn):
     """After an attack by convoy they also offer occupied and contested provinces."""
     landings = {result.order.destination for result in turn.results if result.route and not result.outcome}
@@ -80,15 +91,17 @@ def without_retreats_from_convoyed_attacks(board, turn):
 
 
 def test_random_play_agrees():
-    compared = 0
+    compared = excused = 0
     for turn in random_turns(load_variant("standard"), Random(1)):
         if has_failed_convoy_between_neighbours(turn):
             continue
         ours = {key: position_to_json(turn.after)[key] for key in ("units", "centres", "dislodged")}
         expected = without_retreats_from_convoyed_attacks(their_result(turn), turn)
-        assert without_retreats_from_convoyed_attacks(ours, turn) == expected, [
-            str(r.order) for r in turn.results
-        ]
+        if without_retreats_from_convoyed_attacks(ours, turn) != expected:
+            assert has_support_against_own_unit(turn), (ours, expected, turn.results)
+            excused += 1
         compared += 1
         if compared == PHASES:
             break
+    print(f"{compared - excused} of {compared} phases agree")
+    assert excused <= PHASES / 2000

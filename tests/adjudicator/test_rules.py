@@ -33,6 +33,10 @@ MOVEMENT = {
     "G: A BUR H = dislodged",
     "no self-dislodgement": "F: A PAR - BUR = bounce; F: A BUR H; G: A MUN S A PAR - BUR",
     "no help against oneself": "G: A MUN - BUR = bounce; F: A PAR S A MUN - BUR; F: A BUR H",
+    "nor by convoy": "A: A TRI - VEN VIA CONVOY = bounce; A: F ADR C A TRI - VEN; I: A PIE S A TRI - VEN;"
+    "I: A VEN H",
+    "but it helps head to head in defence": "I: F GRE - BUL/SC = bounce; A: A SER S F GRE - BUL;"
+    "T: A CON S F GRE - BUL; T: A BUL - GRE = bounce; I: F ION S A BUL - GRE",
     "beleaguered garrison": "F: A PAR - BUR = bounce; F: A MAR S A PAR - BUR; I: A BUR H;"
     "G: A MUN - BUR = bounce; G: A RUH S A MUN - BUR",
     "no swap by land": "F: A PAR - BUR = bounce; F: A BUR - PAR = bounce",
