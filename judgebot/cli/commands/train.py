@@ -27,9 +27,9 @@ def train(
     folder: Annotated[
         Path, typer.Argument(help="For the games, weights and curve. Give it again to resume.")
     ],
-    generations: Annotated[int, typer.Option(min=1, help="Rounds of practice, fitting and trial.")] = 8,
-    games: Annotated[int, typer.Option(min=0, help="Practice games in a generation.")] = 126,
-    trial_games: Annotated[int, typer.Option(min=2, help="Games that decide a promotion.")] = 42,
+    generations: Annotated[int, typer.Option(min=1, help="Rounds of practice, fitting and trial.")] = 3,
+    games: Annotated[int, typer.Option(min=0, help="Practice games in a generation.")] = 168,
+    trial_games: Annotated[int, typer.Option(min=2, help="Games that decide a promotion.")] = 70,
     years: Annotated[int, typer.Option(min=2, help="Games stop after so many years.")] = 14,
     evaluations: Annotated[int, typer.Option(min=100, help="The search's budget for a whole table.")] = 4000,
     seed: Annotated[int, typer.Option(min=0, help="The same seed learns the same weights.")] = 0,

@@ -36,8 +36,6 @@ class Effort:
     """The part of the budget that goes to guessing greedy players' plans, if all the others are greedy."""
     audits: int = 6
     """Extra rounds when a solo is near, in which only the others reply, to find the holes in our plans."""
-    restarts: bool = True
-    """Whether a power whose last reply was nothing new climbs afresh, to leave a local best."""
     caution: float = 0.03
     """The part of its value that it will forgo to keep an unbreakable line while a rival is near a solo."""
     most_plans: int = 16
@@ -89,11 +87,11 @@ class Solver:
             guesses = np.zeros((count + 1, len(self._stage.landing)), dtype=np.int64)
             draw_guesses(self._stage, self._pool, guesses)
             if power in self._stuck:
-                guesses[0] = HOLD
+                guesses[0] = HOLD  # its last reply was nothing new, and may be only a local best
             plan, _ = best_reply(self._stage, self._goal, power, guesses[0], guesses[1:], int(budgets[power]))
             if self._admit(power, plan):
                 self._stuck.discard(power)
-            elif effort.restarts:
+            else:
                 self._stuck.add(power)
 
     def _admit(self, power: int, plan: IntArray) -> bool:

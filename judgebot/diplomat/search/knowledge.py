@@ -50,6 +50,7 @@ def write_knowledge(path: Path, knowledge: Knowledge, board: Board) -> None:
         "map": _map_fingerprint(board),
         "command": knowledge.command,
         "openings": knowledge.openings,
+        "weight_of_centres": knowledge.influence.weight_of_centres,
     }
     draft = path.with_suffix(".tmp")
     with draft.open("wb") as file:
@@ -77,7 +78,8 @@ def read_knowledge(path: Path, board: Board) -> Knowledge | None:
             ):
                 raise ValueError("its tables have the wrong shape")
             openings = about["openings"] if about["variant"] == board.name else {}
-            return Knowledge(Influence(arrays["weights"]), appeal, openings, about["command"])
+            influence = Influence(arrays["weights"], float(about["weight_of_centres"]))
+            return Knowledge(influence, appeal, openings, about["command"])
     except (OSError, EOFError, KeyError, ValueError, BadZipFile) as error:
         raise ValueError(f"{path} does not hold weights from `judgebot train`: {error}") from error
 

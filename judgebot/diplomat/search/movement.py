@@ -66,7 +66,7 @@ class SolvedPhase:
         solver = Solver(stage, goal, self._pool, ours, rest)
         leaders = _near_a_solo(position)
         self._iterations = solver.solve(lambda: deadline - clock(), bool(leaders))
-        if effort.caution and leaders.difference(seats):
+        if leaders.difference(seats):
             for power in ours:
                 self._prefer_fortress(stage, power, effort.caution)
 

@@ -35,9 +35,9 @@ class Terms:
 
     variant: str = "standard"
     seed: int = 0
-    games: int = 126
+    games: int = 168
     """Of practice, in each generation."""
-    trial_games: int = 42
+    trial_games: int = 70
     years: int = 14
     evaluations: int = 4000
 

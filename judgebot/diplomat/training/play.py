@@ -47,9 +47,7 @@ def trial_sides(board: Board) -> tuple[Side, ...]:
 
 def play_fixture(fixture: Fixture) -> GameResult:
     match = fixture.match
-    effort = replace(
-        Effort(), evaluations=fixture.evaluations, rounds=4, own_weight=1.0, restarts=False, caution=0
-    )
+    effort = replace(Effort(), evaluations=fixture.evaluations, rounds=4, own_weight=1.0)
     seating = match.seating(fixture.number)
     bots = [
         _Trainee(effort, fixture.versions[side.bot], [power for power in seating if seating[power] == index])

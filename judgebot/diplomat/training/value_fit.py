@@ -20,17 +20,20 @@ from judgebot.diplomat.training.lessons import AFTER_FALL, AFTER_SPRING, Lesson
 
 _FARTHEST = 7
 _BATCH = 256
+_NEXT_FALL = 0.6
+"""The part of a target that is the next fall's owner. A longer view fits coincidences, and plays worse."""
+_WEIGHT_OF_CENTRES = 0.15
 
 
 @dataclass(frozen=True)
 class Fitting:
-    sweeps: int = 3
+    sweeps: int = 4
     """Each works out the targets afresh, and then takes `steps` steps towards them."""
-    steps: int = 200
-    trace: float = 0.8
+    steps: int = 400
+    trace: float = 0.9
     rate: float = 0.02
     fine_rate: float = 0.004
-    restraint: float = 30.0
+    restraint: float = 15.0
     """The penalty on a fine correction's square, against the loss summed over all boards."""
     reach: int = 3
     """A unit's weight for centres farther than this stays hand-made. Fitted, it comes out negative, since
@@ -66,7 +69,7 @@ def fit_influence(
         )
         fine.descend(slope + fitting.restraint * fine.value / len(facts), fitting.fine_rate * cooling)
         weights = (prior.weights + broad.value[:, classes] + fine.value).astype(np.float32)
-    return Influence(weights)
+    return Influence(weights, _WEIGHT_OF_CENTRES)
 
 
 def surprise(influence: Influence, lessons: Sequence[Lesson]) -> float:
@@ -110,7 +113,7 @@ def _targets(lesson: Lesson, influence: Influence, trace: float) -> Floats:
     for index in range(len(targets) - 2, -1, -1):
         ahead = trace * targets[index + 1] + (1 - trace) * chances[index + 1]
         if lesson.step[index + 1] == AFTER_FALL:
-            ahead += influence.weight_of_centres * (lesson.owners[index + 1] - ahead)
+            ahead += _NEXT_FALL * (lesson.owners[index + 1] - ahead)
         targets[index] = ahead
     return targets
 
