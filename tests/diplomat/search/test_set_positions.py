@@ -119,7 +119,7 @@ def test_a_small_power_still_fights_a_power_on_seventeen(plans, power, units, ne
             "ENGLAND": "EDI, LON, LVP, MAR, SPA, POR, BEL, HOL, DEN, SWE, NWY, STP, BER",
         },
         TURKEY=f"{attackers}, A VIE, A TRI, A SER, A BUD, A RUM, A SEV, A CON, F ION, F AEG, F ADR",
-        ENGLAND="F NWG, F BAR, A EDI, A LVP",
+        ENGLAND="F NWG, F BAR, F MAR, F BEL",
         **units,
     )
     for plan in plans(where, power):
