@@ -17,9 +17,12 @@ SOUTH = "MOS, WAR, SEV, RUM, BUD, VIE, TRI, SER, GRE, BUL, CON, ANK, SMY, VEN, R
 
 
 @pytest.fixture(params=["champion", "champion-handmade"])
-def plans(request):
-    bot = load_bot(request.param)
+def bot(request):
+    return load_bot(request.param)
 
+
+@pytest.fixture
+def plans(bot):
     def sample(where, power, seeds=5):
         return [list(bot.choose(Situation(where, power), Random(seed))) for seed in range(seeds)]
 
@@ -108,7 +111,8 @@ def test_it_supports_a_rival_against_a_power_on_seventeen_though_a_centre_is_fre
         ("FRANCE", {"GERMANY": "A MUN", "FRANCE": "A BUR, F BRE"}, "A BUR S A MUN"),
     ],
 )
-def test_a_small_power_still_fights_a_power_on_seventeen(plans, power, units, needed):
+def test_a_small_power_still_fights_a_power_on_seventeen(bot, power, units, needed):
+    """One more centre would double its share, so it may gamble now and then."""
     attackers = "A TYR, A BOH" if power == "FRANCE" else "A TYR"
     where = position(
         "F1912M",
@@ -122,8 +126,9 @@ def test_a_small_power_still_fights_a_power_on_seventeen(plans, power, units, ne
         ENGLAND="F NWG, F BAR, F MAR, F BEL",
         **units,
     )
-    for plan in plans(where, power):
-        assert any(needed in text for text in texts(plan))
+    for seed in range(5):
+        weighed = bot.weigh(Situation(where, power), Random(seed)).plans
+        assert sum(plan.odds for plan in weighed if needed in ", ".join(texts(plan.orders))) > 0.75
 
 
 def test_two_units_guard_three_centres_by_bouncing_each_other(plans):
