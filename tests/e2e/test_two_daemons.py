@@ -94,6 +94,16 @@ def fits(lines, position):
     return False
 
 
+def assert_only_outdated_resends_were_refused(relay):
+    """If both the confirmation and the results are lost, a seat sends the last phase's orders once more."""
+    orders = relay.matching(to=JUDGE, subject="orders")
+    for refusal in relay.matching(subject="Error Flag"):
+        print(refusal.subject, refusal.text)
+        (refused,) = (mail for mail in orders if mail.message_id == refusal.in_reply_to)
+        first = next(mail for mail in orders if order_lines(mail.text) == order_lines(refused.text))
+        assert "Error Flag" not in relay.matching(answering=first.message_id)[0].subject
+
+
 @pytest.mark.timeout(3600 if WHOLE_GAME else 300)
 def test_seats_finish_a_game_on_another_daemon_and_are_never_late(tmp_path):
     wire = Wire()
@@ -138,7 +148,8 @@ def test_seats_finish_a_game_on_another_daemon_and_are_never_late(tmp_path):
     print(f"{sum(map(len, sent))} orders in {len(sent)} mails; mails by copies delivered: {dict(wire.fates)}")
     assert wire.fates[0]
     assert wire.fates[2]
-    assert not relay.matching(subject="Late Notice") + relay.matching(subject="Error Flag")
+    assert not relay.matching(subject="Late Notice")
+    assert_only_outdated_resends_were_refused(relay)
     assert len({mail.subject for mail in relay.matching(to=KEEPER, subject="has ended")}) == SEATS
     assert len(sent) >= 2 * SEATS
     assert all(any(fits(lines, turn.before) for turn in turns) for lines in sent)
