@@ -67,11 +67,12 @@ def playing(daemon):
     players.start()
     try:
         yield players
+        # They play on until then, since a deadline that fell in an outage has been put off.
+        daemon.wait_for(subject="Results")
     finally:
         players.finish.set()
     players.join(PATIENCE)
     assert not players.is_alive()
-    daemon.wait_for(subject="Results")
     daemon.wait_until_idle()
 
 

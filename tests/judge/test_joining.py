@@ -168,7 +168,7 @@ def test_a_standing_game_opens_its_successor_when_it_fills(new_club):
     club = new_club(standing_games=[{"name": "dppa", "bots": 5, "bot": "hold"}])
     club.advance(seconds=0)
     reply = club.send("alice", "SIGNON ?dppa pw gunboat", "SET NMR", "BECOME MASTER").reply
-    assert "moderated" in reply.body
+    assert "under fixed rules" in reply.body
     assert not club.games.load("dppa").masters
     club.send("bob", "SIGNON ?dppa pw gunboat")
     assert (club.view("dppa").status, club.view("dppa2").status) == (Status.RUNNING, Status.FORMING)
