@@ -42,6 +42,13 @@ class Effort:
     least_odds: float = 0.08
 
 
+def is_candidate(stage: Stage, pool: Pool, power: int, plan: IntArray) -> NDArray[np.bool_]:
+    """By the power's candidates: whether that one is this plan."""
+    units = slice(stage.field.first_unit[power], stage.field.first_unit[power + 1])
+    same: NDArray[np.bool_] = (pool.plans[: pool.size[power], units] == plan[units]).all(axis=1)
+    return same
+
+
 class Solver:
     """Units share the search by how likely their power is to search; `ours` get more."""
 
@@ -98,7 +105,7 @@ class Solver:
         """Whether it is new. It enters as the equal of the best, ousting the least played if need be."""
         pool, first_unit = self._pool, self._stage.field.first_unit
         units, size = slice(first_unit[power], first_unit[power + 1]), pool.size[power]
-        if (pool.plans[:size, units] == plan[units]).all(axis=1).any():
+        if is_candidate(self._stage, pool, power, plan).any():
             return False
         row = size if size < len(pool.plans) else pool.played[power].argmin()
         pool.size[power] = max(size, row + 1)

@@ -72,13 +72,13 @@ def read_knowledge(path: Path, board: Board) -> Knowledge | None:
                 return None
             appeal = arrays["appeal"].astype(np.int64) if arrays["appeal"].size else None
             # Kernels don't check their indices.
-            nodes = nodes_of(board)
-            if arrays["weights"].shape != handmade_influence(board).weights.shape or (
+            nodes, weights = nodes_of(board), arrays["weights"]
+            if weights.shape != handmade_influence(board).weights.shape or (
                 appeal is not None and appeal.shape != (len(nodes.berths), len(nodes.encoding.places))
             ):
                 raise ValueError("its tables have the wrong shape")
             openings = about["openings"] if about["variant"] == board.name else {}
-            influence = Influence(arrays["weights"], float(about["weight_of_centres"]))
+            influence = Influence(weights, float(about["weight_of_centres"]))
             return Knowledge(influence, appeal, openings, about["command"])
     except (OSError, EOFError, KeyError, ValueError, BadZipFile) as error:
         raise ValueError(f"{path} does not hold weights from `judgebot train`: {error}") from error

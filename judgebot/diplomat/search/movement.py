@@ -15,7 +15,7 @@ from adjudicator.compiled import IntArray
 from adjudicator.encoding import encoding_of
 from judgebot.diplomat.bot import Situation, WeighedPlan
 from judgebot.diplomat.observer import friendliness
-from judgebot.diplomat.search.equilibrium import Effort, Solver
+from judgebot.diplomat.search.equilibrium import Effort, Solver, is_candidate
 from judgebot.diplomat.search.fortress import fortress_of
 from judgebot.diplomat.search.greed import greedy_plans
 from judgebot.diplomat.search.knowledge import Knowledge
@@ -73,8 +73,7 @@ class SolvedPhase:
     def _prefer_fortress(self, stage: Stage, power: int, caution: float) -> None:
         """A plan that seems as good may have a hole that the search missed, and a line must last."""
         pool, fortress = self._pool, fortress_of(stage, power)
-        units = np.asarray(stage.field.owner) == power
-        is_fortress = (pool.plans[: pool.size[power], units] == fortress.plan[units]).all(axis=1)
+        is_fortress = is_candidate(stage, pool, power, fortress.plan)
         values = pool.earned[power, : pool.size[power]] / self._iterations
         if fortress.is_sure and (values[is_fortress] >= values.max() * (1 - caution)).any():
             pool.played[power, : pool.size[power]] = is_fortress
